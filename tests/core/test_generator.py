@@ -1,9 +1,10 @@
 from collections import Counter
+from itertools import islice
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plainforest.core.generator import integers, shuffled, stream
+from plainforest.core.generator import integers, outputs, shuffled, stream
 from tests.support import SEEDS, check
 
 
@@ -13,6 +14,11 @@ def test_each_draw_matches_its_definition(seed, n):
     check("integers", seed=seed, n=n, size=5)  # [generator.integers]
     check("uniforms", tolerance=0, seed=seed, size=5)  # [generator.uniforms]
     assert sorted(check("shuffle", seed=seed, n=n)) == list(range(n))  # [generator.shuffle]
+
+
+@given(SEEDS | st.integers(-(2**70), 2**70))
+def test_a_batch_is_the_same_as_one_at_a_time(seed):
+    assert list(islice(outputs(seed), 50)) == [stream(seed, index) for index in range(50)]
 
 
 def test_the_outputs_are_those_of_javas_splittable_random():

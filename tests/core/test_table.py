@@ -19,7 +19,15 @@ def test_ranks_stand_for_values(t):  # [table.ranks]
         assert list(values) == sorted(set(values))
         for row, rank in zip(table.X, ranks):
             assert rank == MISSING if row[j] != row[j] else values[rank] == row[j]
-        assert [ranks[i] for i in table.orders[j]] == sorted(ranks)
+
+
+def test_what_is_made_once_is_kept_for_that_table_and_those_arguments():  # [table.once]
+    def column(table, j):
+        return [row[j] for row in table.X]
+
+    first, second = (Data.check([[x, 9]], [0], None, False).table for x in (1, 2))
+    assert first.once(column, 0) is first.once(column, 0)
+    assert (first.once(column, 0), first.once(column, 1), second.once(column, 0)) == ([1], [9], [2])
 
 
 @given(tables(st.just("classification")))

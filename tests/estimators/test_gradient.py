@@ -39,7 +39,7 @@ def test_parameters_keep_their_meaning_at_any_scale(scale, loss, degree):
 def test_a_warm_start_does_the_work_of_the_new_rounds_alone():
     X, y = noisy_table("classification", 40)
     warm = pf.GradientBoostingClassifier(n_estimators=1, subsample=0.7, warm_start=True)
-    with patch.object(gradient, "add_tree", wraps=gradient.add_tree) as added:
+    with patch.object(gradient, "stepped", wraps=gradient.stepped) as added:
         for n in (1, 2, 3, 3, 4):
             warm.set_params(n_estimators=n).fit(X, y)
     assert added.call_count == 4 * 3

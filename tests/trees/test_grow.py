@@ -1,6 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plainforest.core.table import Data
+from plainforest.trees.decision_tree import criterion_for
+from plainforest.trees.grow import Settings, grow
 from tests.support import SEEDS, check_model, tables
 
 TABLES = tables(rows=(6, 16))
@@ -39,3 +42,12 @@ def test_many_tied_leaves_are_split_oldest_first():
     }
     for n_leaves in (6, 11, 14):
         check_model("tree", t, {"max_leaf_nodes": n_leaves})
+
+
+@given(TABLES, st.integers(2, 9))
+def test_each_leaf_comes_with_the_rows_that_reach_it(t, max_leaves):
+    data = Data.check(t["X"], t["y"], t["weights"], t["task"] == "classification")
+    tree, leaves = grow(data.table, criterion_for(data), Settings(max_leaves=max_leaves), 0)
+    reached = tree.apply(data.table.X)
+    found = sorted((i, leaf) for leaf, rows in leaves.items() for i in rows)
+    assert found == [(i, reached[i]) for i in data.rows]

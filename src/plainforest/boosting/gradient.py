@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plainforest.bagging.bagging import Bags
-from plainforest.boosting.additive import add_tree
 from plainforest.boosting.losses import Gradients, Loss, Scores
 from plainforest.core.arithmetic import TOLERANCE
 from plainforest.core.generator import MEMBER, seed_for
-from plainforest.core.table import Data
+from plainforest.core.table import Data, Table
 from plainforest.trees.criterion import SquaredError
 from plainforest.trees.grow import Settings, grow
-from plainforest.trees.partition import descend
+from plainforest.trees.partition import Leaves, leaves_of
 from plainforest.trees.prune import prune_by_cost
 from plainforest.trees.tree import Tree
 
-FitTree = Callable[[Data, Gradients, int], Tree[float]]  # From rows, their gradients and a seed.
+Fitted = tuple[Tree[float], Leaves]  # A tree, and the rows that it was fitted to, leaf by leaf.
+FitTree = Callable[[Data, Gradients, int], Fitted]  # From rows, their gradients and a seed.
 
 
 class Round(NamedTuple):
@@ -52,34 +52,48 @@ def boost(
 
         # 3. Fit a small tree to the residuals [gradient.round].
         sample = subsamples.sample(data, m) if subsamples else data  # [additive.subsample]
-        trees = [
+        fitted = [
             fit_tree(sample, each, seed_for(seed, m, MEMBER + k))
             for k, each in enumerate(gradients)
         ]
 
         # 4. Add it, shrunk: F(x) += learning_rate * tree(x). Many small steps overfit less.
-        scores = [add_tree(F, tree, learning_rate, data.table.X) for F, tree in zip(scores, trees)]
-        yield Round(trees, sample, gradients, scores)
+        scores = [stepped(F, each, learning_rate, data.table) for F, each in zip(scores, fitted)]
+        yield Round([tree for tree, _ in fitted], sample, gradients, scores)
+
+
+def stepped(F: list[float], fitted: Fitted, learning_rate: float, table: Table) -> list[float]:
+    """The scores after each row has taken the step of its leaf."""
+    tree, leaves = fitted
+    if sum(map(len, leaves.values())) < len(F):  # The rows outside the sample move too.
+        leaves = leaves_of(tree, table, list(range(len(F))))
+    F = list(F)
+    for leaf, rows in leaves.items():
+        step = learning_rate * tree.value[leaf]
+        for i in rows:
+            F[i] += step
+    return F
 
 
 def residual_tree(
     settings: Settings, learning_rate: float, sample: Data, gradients: Gradients, seed: int
-) -> Tree[float]:
+) -> Fitted:
     """The residuals choose the splits, and the loss chooses each leaf's step."""
     criterion = SquaredError(gradients.residuals, sample.weights)
-    tree = grow(sample.table, criterion, settings._replace(shuffle_features=True), seed)
-    tree = prune_by_cost(tree, settings.ccp_alpha)
+    tree, leaves = grow(sample.table, criterion, settings._replace(shuffle_features=True), seed)
+    if settings.ccp_alpha:
+        tree = prune_by_cost(tree, settings.ccp_alpha)
+        leaves = leaves_of(tree, sample.table, sample.rows)
     if gradients.best_step is None:
-        return tree  # Under squared error the mean residual, which a leaf holds, is the best step.
+        return tree, leaves  # Under squared error a leaf's mean residual is its best step.
 
     # Otherwise it is the step that most lowers the loss of the leaf's rows [gradient.leaves].
     values = list(tree.value)
-    for node, rows in descend(tree, sample.table, sample.rows):
-        if tree.split[node] is None:
-            weights = [sample.weights[i] for i in rows]
-            step = gradients.best_step(rows, weights)
-            values[node] = shortened(step, learning_rate, gradients, rows, weights)
-    return tree.with_values(values)
+    for leaf, rows in leaves.items():
+        weights = [sample.weights[i] for i in rows]
+        step = gradients.best_step(rows, weights)
+        values[leaf] = shortened(step, learning_rate, gradients, rows, weights)
+    return tree.with_values(values), leaves
 
 
 def shortened(

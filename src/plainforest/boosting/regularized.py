@@ -15,14 +15,15 @@ number of the leaves. See spec/boosting/regularized.md.
 from math import copysign, fsum
 from typing import NamedTuple
 
+from plainforest.boosting.gradient import Fitted
 from plainforest.boosting.losses import Gradients
 from plainforest.core.arithmetic import TOLERANCE
 from plainforest.core.sampling import sample_features
 from plainforest.core.table import Data
 from plainforest.trees.criterion import Criterion, Node
 from plainforest.trees.grow import Settings, grow
+from plainforest.trees.partition import leaves_of
 from plainforest.trees.prune import prune_by_gain
-from plainforest.trees.tree import Tree
 
 MIN_HESSIAN = 1e-16
 
@@ -41,7 +42,7 @@ def regularized_tree(
     sample: Data,
     gradients: Gradients,
     seed: int,
-) -> Tree[float]:
+) -> Fitted:
     """[regularized.tree]"""
     # 1. Find each row's g and h. Under squared error they are F - y and 1.
     g, h = derivatives(gradients, sample.weights)
@@ -50,10 +51,13 @@ def regularized_tree(
     features = sample_features(sample.table.n_features, n_features, seed)
     criterion = SecondOrder(g, h, penalties)
     settings = settings._replace(features=features, shuffle_features=True)
-    tree = grow(sample.table, criterion, settings, seed)
+    tree, leaves = grow(sample.table, criterion, settings, seed)
 
     # 3. From the leaves up, cut back the splits that gain less than gamma.
-    return prune_by_gain(tree, penalties.gamma)
+    if penalties.gamma:
+        tree = prune_by_gain(tree, penalties.gamma)
+        leaves = leaves_of(tree, sample.table, sample.rows)
+    return tree, leaves
 
 
 def derivatives(gradients: Gradients, weights: list[float]) -> tuple[list[float], list[float]]:

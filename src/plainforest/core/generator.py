@@ -2,18 +2,41 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain, count, islice
+from struct import Struct
 
 MASK = 2**64 - 1
 STEP = 0x9E3779B97F4A7C15
 ROWS, FEATURES, MEMBER = 0, 1, 2  # The streams of one member or round: what each draws.
 
+# Sixteen states side by side in one long integer, each with room above it for its products.
+BATCH = 16
+_LAYOUT = Struct("<" + "Q8x" * BATCH)
+_ONES = sum(1 << 128 * place for place in range(BATCH))
+_STEPS = sum((place + 1) * STEP << 128 * place for place in range(BATCH))
+_MASKS = _ONES * MASK
+
 
 def stream(seed: int, index: int) -> int:
     """Output number `index` of SplitMix64 [generator.stream]. It can seed a stream of its own."""
-    z = (seed + (index + 1) * STEP) & MASK
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 & MASK
-    z = (z ^ z >> 27) * 0x94D049BB133111EB & MASK
-    return z ^ z >> 31
+    return _mixed(seed + (index + 1) * STEP, MASK)
+
+
+def outputs(seed: int) -> Iterator[int]:
+    """Outputs 0, 1, 2 and so on, worked out a batch at a time."""
+    return chain.from_iterable(map(_batch, count(seed, BATCH * STEP)))
+
+
+def _batch(state: int) -> tuple[int, ...]:
+    mixed = _mixed((state & MASK) * _ONES + _STEPS, _MASKS)
+    return _LAYOUT.unpack(mixed.to_bytes(_LAYOUT.size, "little"))
+
+
+def _mixed(z: int, mask: int) -> int:
+    z &= mask
+    z = ((z ^ z >> 30) & mask) * 0xBF58476D1CE4E5B9 & mask
+    z = ((z ^ z >> 27) & mask) * 0x94D049BB133111EB & mask
+    return (z ^ z >> 31) & mask
 
 
 def seed_for(seed: int, member: int, purpose: int) -> int:
@@ -30,18 +53,18 @@ def seed_from(random_state: object) -> int:
 
 def integers(seed: int, n: int, size: int) -> list[int]:
     """`size` whole numbers from 0 to n - 1 [generator.integers]."""
-    return [stream(seed, index) * n >> 64 for index in range(size)]
+    return [output * n >> 64 for output in islice(outputs(seed), size)]
 
 
 def uniforms(seed: int, size: int) -> list[float]:
     """`size` numbers from 0 up to, but never, 1 [generator.uniforms]."""
-    return [(stream(seed, index) >> 11) * 2.0**-53 for index in range(size)]
+    return [(output >> 11) * 2.0**-53 for output in islice(outputs(seed), size)]
 
 
 def shuffled(seed: int, n: int) -> Iterator[int]:
     """0 to n - 1 in random order, drawing only for those that are taken [generator.shuffle]."""
     moved: dict[int, int] = {}  # The list 0, 1, 2, ..., where it differs from that.
-    for i in range(n):
-        j = i + (stream(seed, i) * (n - i) >> 64)
+    for i, output in zip(range(n), outputs(seed)):
+        j = i + (output * (n - i) >> 64)
         yield moved.get(j, j)
         moved[j] = moved.get(i, i)

@@ -1,13 +1,13 @@
 """The checked training data that every algorithm receives (spec/core/table.md)."""
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, filterfalse, repeat
 from math import fsum, isnan
 from struct import pack
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 from zlib import crc32
 
 from plainforest.core import targets
@@ -16,6 +16,7 @@ from plainforest.core.columns import columns_of
 from plainforest.core.schema import Row, Schema
 
 ClassWeight = Mapping[Any, float] | str | None  # A factor for each label, or "balanced".
+Made = TypeVar("Made")
 MISSING = 2**29  # The rank of a missing value: above every other.
 
 
@@ -26,6 +27,7 @@ class Table:
         self.schema, self.X, self._tie_breakers = schema, X, tie_breakers
         self.n_features = len(schema.columns)
         self.is_category = [column.kind == "category" for column in schema.columns]
+        self._made: dict[object, object] = {}
 
     @cached_property
     def columns(self) -> list[list[float]]:
@@ -35,22 +37,22 @@ class Table:
     @cached_property
     def values(self) -> list[Sequence[float]]:
         """For each feature, its distinct values in rising order."""
-        return [array("d", _distinct(column)) for column in self.columns]
+        # Packed side by side in memory, numbers hash and sort much quicker.
+        distinct = (set(array("d", column)) for column in self.columns)
+        return [array("d", sorted(filterfalse(isnan, values))) for values in distinct]
 
     @cached_property
     def ranks(self) -> list[list[int]]:
         """For each feature, each row's place in `values` [table.ranks]."""
         places = list(range(len(self.X)))  # One set of integer objects serves every column.
-        ranks = []
-        for column in self.columns:
-            packed = array("d", column)  # Side by side in memory, they hash and sort much quicker.
-            rank_of = dict(zip(_distinct(packed), places))
-            ranks.append(list(map(rank_of.get, packed, repeat(MISSING))))
-        return ranks
+        return [
+            list(map(dict(zip(values, places)).get, column, repeat(MISSING)))
+            for values, column in zip(self.values, self.columns)
+        ]
 
     @cached_property
     def has_missing(self) -> list[bool]:
-        return [MISSING in rank for rank in self.ranks]
+        return [isnan(sum(column)) for column in self.columns]
 
     @cached_property
     def order(self) -> list[int]:
@@ -60,11 +62,11 @@ class Table:
         keys = list(zip(contents, *self._tie_breakers))
         return sorted(range(len(keys)), key=keys.__getitem__)
 
-    @cached_property
-    def orders(self) -> list[list[int]]:
-        """For each feature, the rows sorted by it."""
-        rows = list(range(len(self.X)))
-        return [sorted(rows, key=rank.__getitem__) for rank in self.ranks]
+    def once(self, make: Callable[..., Made], *arguments: Hashable) -> Made:
+        """`make(table, *arguments)`, which is kept for the next tree that asks [table.once]."""
+        if (make, arguments) not in self._made:
+            self._made[make, arguments] = make(self, *arguments)
+        return cast("Made", self._made[make, arguments])
 
     def select(self, features: Sequence[int]) -> "Table":
         """The same rows with only these columns."""
@@ -72,6 +74,7 @@ class Table:
             return self
         part = Table(self.schema.select(features), take(self.X, features), self._tie_breakers)
         part.columns = [self.columns[j] for j in features]
+        part.values = [self.values[j] for j in features]
         part.ranks = [self.ranks[j] for j in features]
         part.order = self.order
         return part
@@ -183,10 +186,6 @@ def class_totals(y: Sequence[float], weights: Sequence[float], n_classes: int) -
     for code, weight in zip(y, weights):
         by_class[int(code)].append(weight)
     return [fsum(group) for group in by_class]
-
-
-def _distinct(column: Sequence[float]) -> list[float]:
-    return sorted({x for x in column if x == x})
 
 
 def take(X: Sequence[Row], features: Sequence[int]) -> list[Row]:

@@ -1,12 +1,12 @@
 """The estimators for gradient boosting (spec/estimators/gradient.md)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import cast
 
 from plainforest.boosting import losses
-from plainforest.boosting.gradient import FitTree, Round, residual_tree
+from plainforest.boosting.gradient import Fitted, FitTree, Round, residual_tree
 from plainforest.boosting.stopping import until_stalled
 from plainforest.core.extremes import Scale
 from plainforest.core.table import Data
@@ -89,7 +89,7 @@ class GradientBoosting(AdditiveEstimator, TreeParameters):
 
 def _reusing(old: Iterable[Tree[float]], fit_tree: FitTree) -> FitTree:
     """A warm start hands back the last fit's trees, and then grows new ones."""
-    left = iter(old)
+    left: Iterator[Fitted] = ((tree, {}) for tree in old)
     return lambda sample, gradients, seed: next(left, None) or fit_tree(sample, gradients, seed)
 
 

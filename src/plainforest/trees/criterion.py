@@ -15,9 +15,10 @@ from plainforest.core import arithmetic, extremes
 from plainforest.core.learner import Probabilities
 from plainforest.core.sparse import divided
 from plainforest.core.table import Table
-from plainforest.trees.impurity import squared_error
+from plainforest.trees.impurity import squared_distance, squared_error
 
 Value = TypeVar("Value", covariant=True)
+MANY = 50  # Rows from which `squared_distance` saves time.
 TIES = 10**12  # Gains are tied if they differ by no more than one part in this of the cost.
 
 
@@ -88,17 +89,23 @@ class SquaredError(Criterion[float]):
 
     def __init__(self, y: list[float], weights: list[float]) -> None:
         self.y, self.weights, self.unit = y, weights, extremes.tree_unit(y, weights)
+        self.is_unweighted = {0.0, 1.0}.issuperset(weights)
 
     def measure(self, rows: list[int]) -> Node[float]:
         if len(rows) == 1:
             return Node(rows, self.weights[rows[0]], self.y[rows[0]])
         take = itemgetter(*rows)
-        y, weights = take(self.y), take(self.weights)
+        y = take(self.y)
+        weights = (1.0,) * len(y) if self.is_unweighted else take(self.weights)
         weight = fsum(weights)
         if y[0] == y[-1] and y.count(y[0]) == len(y):
             return Node(rows, weight, y[0])
-        mean = cost = 0.0
-        if self.unit == 1:
+        if self.unit != 1:
+            mean = cost = 0.0  # The squares could overflow.
+        elif self.is_unweighted and len(rows) > MANY:
+            mean = fsum(y) / weight
+            cost = squared_distance(y, mean)
+        else:
             mean = fsum(map(mul, y, weights)) / weight
             cost = squared_error(y, weights, mean)
         if cost < 1e-100 + 1e-15 * weight * mean * mean:  # The targets are extreme, or very close.

@@ -23,5 +23,5 @@ def criterion_for(data: Data, impurity: Impurity = gini) -> Criterion[Output]:
 def decision_tree(
     data: Data, settings: Settings, impurity: Impurity = gini, seed: int = 0
 ) -> Tree[Output]:
-    tree = grow(data.table, criterion_for(data, impurity), settings, seed)
+    tree, _ = grow(data.table, criterion_for(data, impurity), settings, seed)
     return prune_by_cost(tree, settings.ccp_alpha)

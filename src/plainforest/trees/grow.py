@@ -2,29 +2,34 @@
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple, Protocol
+from typing import Generic, NamedTuple
 
 from plainforest.core.generator import shuffled, stream
 from plainforest.core.table import Table
 from plainforest.trees.criterion import Criterion, Node, Value
+from plainforest.trees.partition import Leaves
 from plainforest.trees.split import best_split, every_question
 from plainforest.trees.tree import Split, Tree, TreeBuilder
 from plainforest.trees.unseen import settle
 
 
-class Screen(Protocol):
-    """Saves time by passing on only those questions that might win. See the folder screen/."""
+class Screen:
+    """Chooses which questions `best_split` tries. This one passes them all.
 
-    def at(self, node: Node[object], sibling: Node[object] | None = None) -> "Screen":
-        """The screen of the root, or of a child of this screen's node."""
+    The one in the folder screen/ saves time by passing only those that might win.
+    """
 
-    def questions(self, node: Node[object], features: Sequence[int]) -> Iterable[Split]: ...
+    def __init__(self, table: Table, criterion: Criterion[object], min_leaf: int) -> None:
+        self.table = table
 
+    def questions(self, node: Node[object], features: Sequence[int]) -> Iterable[Split]:
+        return every_question(self.table, node.rows, features)
 
-# A split that is known but not yet made. They sort by gain, and then by the leaf's number. The
-# rest is the leaf's tolerance, the split, its children, and the leaf's screen, depth and seed.
-Pending = tuple[float, int, float, Split, Node[Value], Node[Value], Screen | None, int, int]
+    def below(self, left: Node[object], right: Node[object]) -> "Screen":
+        """The screen for the children of the node that it was last asked about."""
+        return self
 
 
 class Settings(NamedTuple):
@@ -40,7 +45,7 @@ class Settings(NamedTuple):
     shuffle_features: bool = False  # Ensembles do, so that no column wins ties by its position.
     # A forest's draw: from the features and a node's seed, the sets to search, one after another.
     draw_features: Callable[[Sequence[int], int], Iterable[Sequence[int]]] | None = None
-    screen: Callable[[Table, Criterion[object], int], Screen | None] | None = None
+    screen: Callable[[Table, Criterion[object], int], Screen] = Screen
 
     def feature_order(self, n_features: int, seed: int) -> Sequence[int]:
         """Of two features that tie, the earlier in this order wins [grow.order]."""
@@ -50,7 +55,27 @@ class Settings(NamedTuple):
         return [features[place] for place in shuffled(stream(seed, 3), len(features))]
 
 
-def grow(table: Table, criterion: Criterion[Value], settings: Settings, seed: int) -> Tree[Value]:
+@dataclass(slots=True)
+class Pending(Generic[Value]):
+    """A leaf whose best split is known, but not yet made."""
+
+    number: int
+    depth: int
+    seed: int
+    tolerance: float
+    split: Split
+    left: Node[Value]
+    right: Node[Value]
+    screen: Screen
+
+    def priority(self) -> tuple[float, float]:
+        return self.split.gain, self.number
+
+
+def grow(
+    table: Table, criterion: Criterion[Value], settings: Settings, seed: int
+) -> tuple[Tree[Value], Leaves]:
+    """The tree, and the rows in each of its leaves."""
     root = criterion.measure(criterion.rows(table))
     features, draw = settings.feature_order(table.n_features, seed), settings.draw_features
     max_depth, min_leaf = settings.max_depth, settings.min_leaf
@@ -58,50 +83,51 @@ def grow(table: Table, criterion: Criterion[Value], settings: Settings, seed: in
     min_gain = settings.min_decrease / criterion.unit / criterion.unit * root.weight
     best_first = settings.max_leaves < inf
     tree = TreeBuilder[Value]()
+    leaves: Leaves = {}
     pending: list[Pending[Value]] = []
 
-    def add_node(
-        node: Node[Value], sibling: Node[Value] | None, screen: Screen | None, depth: int, seed: int
-    ) -> int:
+    def add_node(node: Node[Value], depth: int, seed: int, screen: Screen) -> int:
         # 1. Every node begins as a leaf, and stays one if it is pure, deep or small [grow.stop].
         number = tree.add_leaf(node.value, node.weight, node.impurity, len(node.rows))
+        leaves[number] = node.rows
         if node.is_pure or depth >= max_depth or len(node.rows) < min_rows:
             return number
 
         # 2. Find its best split, among all the features or a random few [grow.features].
-        screen = screen and screen.at(node, sibling)
         for some in draw(features, seed) if draw else [features]:
-            asked = (
-                screen.questions(node, some) if screen else every_question(table, node.rows, some)
-            )
-            if best := best_split(table, criterion, node, asked, min_leaf):
+            if best := best_split(table, criterion, node, screen.questions(node, some), min_leaf):
                 break
 
         # 3. If that gains enough, the split is pending [grow.min-decrease].
         if best and best.gain + node.tolerance >= min_gain:
             split, left, right = settle(table, node, best)
-            entry = split.gain, number, node.tolerance, split, left, right, screen, depth, seed
+            screen = screen.below(left, right)
+            leaf = Pending(number, depth, seed, node.tolerance, split, left, right, screen)
             if best_first:
-                insort(pending, entry)
+                insort(pending, leaf, key=Pending.priority)
             else:
-                pending.append(entry)
+                pending.append(leaf)
         return number
 
-    add_node(root, None, settings.screen and settings.screen(table, criterion, min_leaf), 0, seed)
+    add_node(root, 0, seed, settings.screen(table, criterion, min_leaf))
     while pending and len(tree.splits) + 1 < settings.max_leaves:
         # 4. Make a pending split. Its two children go through the same steps.
-        entry = pending.pop(_first_best(pending) if best_first else -1)
-        _, number, _, split, left, right, screen, depth, seed = entry
-        on_left = add_node(left, right, screen, depth + 1, stream(seed, 1) if draw else 0)
-        on_right = add_node(right, left, screen, depth + 1, stream(seed, 2) if draw else 0)
-        tree.add_split(number, split, on_left, on_right)
-    return tree.build(criterion.unit)
+        leaf = pending.pop(_first_best(pending) if best_first else -1)
+        del leaves[leaf.number]
+        left_seed, right_seed = (stream(leaf.seed, 1), stream(leaf.seed, 2)) if draw else (0, 0)
+        left = add_node(leaf.left, leaf.depth + 1, left_seed, leaf.screen)
+        right = add_node(leaf.right, leaf.depth + 1, right_seed, leaf.screen)
+        tree.add_split(leaf.number, leaf.split, left, right)
+    return tree.build(criterion.unit), leaves
 
 
 def _first_best(pending: Sequence[Pending[Value]]) -> int:
     """The place of the oldest of the sorted splits that tie for the best [grow.best-first]."""
-    gain, _, tolerance, *_ = pending[-1]
-    place = oldest = bisect_left(pending, (gain - tolerance,))
-    while (place := bisect_left(pending, (pending[place][0], inf))) < len(pending):
-        oldest = place if pending[place][1] < pending[oldest][1] else oldest
+
+    def first_above(gain: float, number: float) -> int:
+        return bisect_left(pending, (gain, number), key=Pending.priority)
+
+    place = oldest = first_above(pending[-1].split.gain - pending[-1].tolerance, -inf)
+    while (place := first_above(pending[place].split.gain, inf)) < len(pending):
+        oldest = place if pending[place].number < pending[oldest].number else oldest
     return oldest

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from plainforest.core.table import Table
 from plainforest.trees.tree import Split, Tree
 
+Leaves = dict[int, list[int]]  # For each leaf of a tree, the rows that reach it.
+
 
 def partition(table: Table, rows: list[int], split: Split) -> tuple[list[int], list[int]]:
     """The rows that go left, and those that go right [partition.rows]."""
@@ -29,3 +31,7 @@ def descend(tree: Tree[object], table: Table, rows: list[int]) -> Iterator[tuple
         if split := tree.split[node]:
             left, right = partition(table, rows, split)
             waiting += [(tree.right[node], right), (tree.left[node], left)]
+
+
+def leaves_of(tree: Tree[object], table: Table, rows: list[int]) -> Leaves:
+    return {node: own for node, own in descend(tree, table, rows) if tree.split[node] is None}

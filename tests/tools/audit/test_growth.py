@@ -34,14 +34,8 @@ def test_the_sweep_finds_each_legal_split_and_its_gain(rows, min_leaf, min_weigh
         assert found == pytest.approx(expected, abs=1e-7)
 
 
-class Blinkered:
+class Blinkered(grow.Screen):
     """A screen that drops every question but those on the first feature."""
-
-    def __init__(self, table):
-        self.table = table
-
-    def at(self, *place):
-        return self
 
     def questions(self, node, features):
         return every_question(self.table, node.rows, [min(features)])
@@ -50,7 +44,7 @@ class Blinkered:
 def break_the_screen(monkeypatch):
     for module in ("trees", "regularized"):
         name = f"plainforest.estimators.{module}.screen_for"
-        monkeypatch.setattr(name, lambda table, *rest: Blinkered(table))
+        monkeypatch.setattr(name, Blinkered)
 
 
 def break_best_split(monkeypatch):

@@ -1,5 +1,6 @@
 """Every kind of tree is the same with the screen and without it."""
 
+from copy import copy
 from unittest.mock import patch
 
 import pytest
@@ -13,7 +14,7 @@ from plainforest.trees.criterion import Criterion, Node
 from plainforest.trees.decision_tree import criterion_for
 from plainforest.trees.grow import Settings, grow
 from plainforest.trees.impurity import entropy, gini
-from plainforest.trees.screen import lanes, shortlist, sums
+from plainforest.trees.screen import lanes, shortlist, sweep, tally
 from plainforest.trees.screen.shortlist import screen_for
 from tests.support import CELLS, ORDINARY, SEEDS, WILD, noisy_table, tables
 
@@ -40,10 +41,11 @@ def assert_same(table, criterion, limits, seed=0):
     assert grow(table, criterion, screened, seed) == plain
     with (
         patch.object(shortlist, "SMALL", 0),
-        patch.object(sums, "LONG", 16),
-        patch.object(lanes, "FEWEST", 1),
+        patch.object(sweep, "LONG", 4),
+        patch.multiple(lanes, FEWEST=1, FEW=4),
+        patch.object(tally, "DENSE", 1),
     ):
-        assert grow(table, criterion, screened, seed) == plain
+        assert grow(copy(table), criterion, screened, seed) == plain
 
 
 def checked(t):
@@ -52,7 +54,7 @@ def checked(t):
 
 @MORE
 @given(tables(st.just("classification"), **CORNERS), st.sampled_from([gini, entropy]), LIMITS)
-def test_classification_trees(t, impurity, limits):  # [shortlist.same-tree] [partition.orders]
+def test_classification_trees(t, impurity, limits):  # [shortlist.same-tree]
     data = checked(t)
     assert_same(data.table, criterion_for(data, impurity), limits)
 
@@ -88,7 +90,7 @@ def test_few_questions_reach_the_definition_however_many_tie(task):
         data = Data.check(rows, targets, None, task == "classification")
         criterion = criterion_for(data)
         root = criterion.measure(data.table.order)
-        screen = screen_for(data.table, criterion, 1).at(root)
+        screen = screen_for(data.table, criterion, 1)
         assert len(list(screen.questions(root, range(3)))) == 1
 
 
@@ -101,5 +103,5 @@ def test_a_criterion_of_ones_own_is_left_to_the_definition():
             return Node(rows, len(y), min(y), len(y) == 1, cost=max(y) - min(y))
 
     table = Data.check([[0], [1], [2], [3]], [0] * 4, None, False).table
-    tree = grow(table, Range(), Settings(max_depth=1, screen=screen_for), 0)
+    tree, _ = grow(table, Range(), Settings(max_depth=1, screen=screen_for), 0)
     assert tree.split[0].threshold == 1.5

@@ -2,12 +2,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plainforest import DecisionTreeRegressor
+from plainforest.core.table import Data
 from plainforest.trees.screen.sweep import Sweep
 from tests.support import WILD, check_model, check_splits, tables
 
 
 def test_the_bar_trails_the_best_offer_by_the_window():  # [sweep.window]
-    sweep, bars = Sweep(), []
+    sweep, bars = Sweep(Data.check([[0]], [0], None, False).table, [1.0], min_leaf=1), []
     sweep.window, sweep.bar, sweep.shortlist = 1, 0, []
     for estimate in (5, 4, 3, 9):
         sweep.offer(estimate, (0, False), 0, 1)

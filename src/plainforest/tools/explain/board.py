@@ -13,7 +13,7 @@ from plainforest.tools.explain.gains import Impurities, Scores
 from plainforest.trees.criterion import Criterion, Node
 from plainforest.trees.grow import Settings, grow
 from plainforest.trees.partition import descend
-from plainforest.trees.screen.shortlist import screen_for
+from plainforest.trees.screen.shortlist import Shortlist, screen_for
 from plainforest.trees.split import Candidate, best_split, every_question
 from plainforest.trees.tree import Split, Tree
 from plainforest.trees.unseen import settle
@@ -41,7 +41,7 @@ class Grown:
         tree: Tree[Output] | None,  # None if it was pruned, and so must be grown again.
     ) -> None:
         self.table, self.criterion, self.settings, self.seed = table, criterion, settings, seed
-        self.tree = tree or grow(table, criterion, settings, seed)
+        self.tree = tree or grow(table, criterion, settings, seed)[0]
         self.rows = [i for i in table.order if criterion.weights[i]]
 
     def ask(self, split: Split, rows: Sequence[int]) -> str:
@@ -54,7 +54,7 @@ class Grown:
     def candidates(self, node: Node[Output], feature: int, most: int) -> list[Candidate[Output]]:
         """The feature's best `most` questions, best first, each measured by the definition."""
         table, criterion, min_leaf = self.table, self.criterion, self.settings.min_leaf
-        if not (screen := screen_for(table, criterion, min_leaf)):
+        if not isinstance(screen := screen_for(table, criterion, min_leaf), Shortlist):
             questions = list(every_question(table, node.rows, [feature]))
         else:  # The others are not worth measuring.
             questions = list(screen.questions(node, [feature]))

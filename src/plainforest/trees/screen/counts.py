@@ -9,6 +9,7 @@ from math import fsum, inf, log2
 from typing import cast
 
 from plainforest.core.sparse import Sparse
+from plainforest.core.table import Table
 from plainforest.trees.criterion import ClassImpurity, Node
 from plainforest.trees.impurity import gini
 from plainforest.trees.screen.sums import FAINT, TwoClassSums
@@ -22,10 +23,11 @@ Rough = list[tuple[float, int, list[float]]]
 
 
 class Counts(Sweep):
-    def __init__(self, criterion: ClassImpurity) -> None:
-        self.classes, self.weights = criterion.labels, criterion.weights
+    def __init__(self, table: Table, criterion: ClassImpurity, min_leaf: int) -> None:
+        super().__init__(table, criterion.weights, min_leaf)
+        self.classes = criterion.labels
         self.labels, self.impurity = self.classes[:], criterion.impurity
-        self.two_classes = TwoClassSums(self.labels, self.weights)
+        self.two_classes = TwoClassSums(table, self.labels, self.weights, min_leaf)
 
     def load(self, node: Node[object]) -> Sweep | None:
         shares = cast("Sequence[float]", node.value)

@@ -7,7 +7,6 @@ left. Multiply each row by its term, add the rows up, and every lane holds its l
 from collections.abc import Sequence
 from itertools import islice
 from struct import Struct, pack
-from weakref import WeakKeyDictionary
 
 from plainforest.core.table import Table
 from plainforest.trees.split import every_question
@@ -24,6 +23,8 @@ class Lanes:
         self.readers: dict[int, Struct] = {}  # For each feature that has lanes.
         self.widths: dict[int, int] = {}
         for feature, ranks in enumerate(table.ranks):
+            if len(table.values[feature]) > FEW:
+                continue
             examples = dict(zip(ranks, range(n_rows)))  # A row for each value.
             if not 1 < len(examples) <= FEW:
                 continue
@@ -38,10 +39,12 @@ class Lanes:
                 for rank, i in examples.items()
             }
             columns.append(map(answers.__getitem__, ranks))
-            self.readers[feature] = Struct(f"<{4 * self.count}x{len(questions)}I")
+            self.readers[feature] = Struct(f"<{4 * self.count}x{len(questions)}i")
             self.widths[feature] = len(questions)
             self.count += len(questions)
         self.rows = [int.from_bytes(b"".join(parts), "little") for parts in zip(*columns)]
+        self.rows = self.rows or [0] * n_rows
+        self.total = sum(self.rows)
         self.halves = int.from_bytes(pack("<I", HALF) * self.count, "little")
 
     def are_worth_adding(self, features: Sequence[int]) -> bool:
@@ -50,14 +53,4 @@ class Lanes:
         return served >= FEWEST and self.count <= 2 * FEW * served
 
     def as_bytes(self, total: int) -> bytes:
-        return total.to_bytes(4 * self.count, "little")
-
-
-_MADE: WeakKeyDictionary[Table, Lanes] = WeakKeyDictionary()
-
-
-def lanes_of(table: Table) -> Lanes:
-    """They are made once for all the trees of a fit."""
-    if table not in _MADE:
-        _MADE[table] = Lanes(table)
-    return _MADE[table]
+        return (total + self.halves ^ self.halves).to_bytes(4 * self.count, "little")

@@ -10,6 +10,7 @@ from math import fsum, inf
 from typing import Protocol, runtime_checkable
 
 from plainforest.core.arithmetic import TOLERANCE
+from plainforest.core.table import Table
 from plainforest.trees.criterion import Node
 from plainforest.trees.screen.sums import FAINT, Sums
 from plainforest.trees.screen.sweep import Origin, Sweep
@@ -31,18 +32,17 @@ class Penalised(Protocol):
 
 
 class SecondOrderSums(Sums):
-    def __init__(self, criterion: Penalised) -> None:
-        super().__init__(criterion.weights)
+    def __init__(self, table: Table, criterion: Penalised, min_leaf: int) -> None:
+        super().__init__(table, criterion.weights, min_leaf)
         self.criterion = criterion
+        least = inf if criterion.reg_alpha else criterion.min_weight  # Lasso makes it only a bound.
+        self.sure_weight = max(self.sure_weight, least)
 
     def load(self, node: Node[object]) -> Sweep | None:
-        terms, gradients, hessians = self.terms, self.criterion.gradients, self.weights
-        ridge, H = self.criterion.reg_lambda, node.weight
+        gradients, ridge, H = self.criterion.gradients, self.criterion.reg_lambda, node.weight
         self.G, self.total = fsum([gradients[i] for i in node.rows]), H + 2 * ridge
         self.centre = centre = self.G / self.total
         self.start = (-centre * ridge, ridge)
-        for i in node.rows:
-            terms[i] = gradients[i] - centre * hessians[i]
         self.set_scale(node, node.tolerance / TOLERANCE)
         self.ceiling, self.n_rows, self.has_doubts = inf, len(node.rows), False
         self.no_gain = -node.cost - centre * self.G  # The estimate of a cut that gains nothing.
@@ -51,6 +51,12 @@ class SecondOrderSums(Sums):
         if 2 * self.criterion.min_weight > H * (1 + TOLERANCE):
             self.floor = inf
         return self if node.tolerance > FAINT or self.floor == inf else None
+
+    def fill(self, rows: list[int]) -> None:
+        terms, gradients, hessians = self.terms, self.criterion.gradients, self.weights
+        for i in rows:
+            terms[i] = gradients[i] - self.centre * hessians[i]
+        self.is_filled = True
 
     def is_sure_tie(self, estimate: float, best: float) -> bool:
         # A child with little weight can score so much that its rounding passes the tolerance.
