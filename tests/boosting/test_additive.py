@@ -1,8 +1,10 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import plainforest as pf
-from tests.support import SEEDS, check_model, tables
+from plainforest.boosting.additive import add_tree
+from tests.support import SEEDS, check_model, noisy_table, tables
 
 BOOSTERS = st.sampled_from(["gradient_boosting", "regularized_boosting"])
 
@@ -17,6 +19,17 @@ def test_a_round_on_some_rows_moves_all(op, t, seed, share):
 def test_given_rows(op, t):
     params = {"n_estimators": 2} | ({"loss": "huber", "max_depth": 1} if "gradient" in op else {})
     check_model(op, t, params, only=["outputs"], rows=[[0, 1, 1, 3], [2, 3]])
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_finished_model_has_the_bits_of_one_tree_at_a_time(n_classes):  # [additive.sum]
+    X, y = noisy_table("classification", 300, n_classes=n_classes)
+    model = pf.GradientBoostingClassifier(n_estimators=105, max_depth=1).fit(X[:30], y[:30]).model_
+    scores = [[constant] * len(X) for constant in model.start]
+    for trees, stage in zip(model.rounds, model.stages(X), strict=True):
+        scores = [add_tree(F, tree, model.learning_rate, X) for F, tree in zip(scores, trees)]
+        assert stage == scores
+    assert model.predict(X) == model.outputs(scores)
 
 
 def test_a_prediction_stops_at_the_largest_double():

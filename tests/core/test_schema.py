@@ -25,6 +25,20 @@ def test_coding_can_be_undone(cells):  # [schema.coding]
     assert [schema.columns[0].decode(code) for (code,) in schema.rows({"a": cells})] == cells
 
 
+NUMBERS = [
+    st.integers(0, 255),
+    st.integers(-300, 300) | st.booleans(),
+    st.floats(allow_infinity=False) | st.integers(-(10**308), 10**308),
+]
+
+
+@given(st.one_of(*(st.lists(kind | gap) for kind in NUMBERS for gap in (st.nothing(), st.none()))))
+def test_a_number_is_its_nearest_double(cells):  # [schema.coding]
+    cells = [1, *cells]
+    doubles = [(nan if cell is None else float(cell),) for cell in cells]
+    assert repr(learn({"a": cells}).rows({"a": cells})) == repr(doubles)
+
+
 def test_kinds():  # [schema.kinds]
     X = [[None, nan, None, None], [True, "x", date(1970, 1, 2), None]]
     schema = learn(X)
@@ -36,7 +50,8 @@ def test_kinds():  # [schema.kinds]
 
 
 @pytest.mark.parametrize(
-    "cells", [[1, "two"], ["one", 2], [1.0, inf], [1, 10**400], [1, [2]], [date.min, 1]]
+    "cells",
+    [[1, "two"], ["one", 2], [1.0, inf], [None, -inf], [1, 10**400], [1, [2]], [date.min, 1]],
 )
 def test_an_odd_cell_is_named(cells):
     with pytest.raises(ValueError, match="row 1, column 'a'"):

@@ -13,7 +13,7 @@ def test_a_tie_goes_to_the_first_class():  # [predictors.likeliest]
 
 
 def test_more_rows_than_a_batch():
-    X = [[i % 3] for i in range(BATCH + 2)]
+    X = [[i % 3] for i in range(4 * BATCH + 2)]
     assert DecisionTreeRegressor().fit(X[:3], [0, 1, 2]).predict(X) == [x for (x,) in X]
 
 

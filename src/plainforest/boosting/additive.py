@@ -6,12 +6,18 @@ See spec/boosting/additive.md.
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 
 from plainforest.boosting.losses import Loss, Scores
+from plainforest.core.arithmetic import running_sum
 from plainforest.core.extremes import Scale
 from plainforest.core.learner import Output
 from plainforest.core.schema import Row
+from plainforest.trees.screen.bulk import predict_each
 from plainforest.trees.tree import Tree
+
+TREES_AT_ONCE = 100  # When only the last stage is wanted, it is quicker to add many at a time.
 
 
 @dataclass(frozen=True)
@@ -23,14 +29,26 @@ class Additive:
     scale: Scale  # It does nothing unless the targets are extreme.
 
     def predict(self, X: Sequence[Row]) -> Sequence[Output]:
-        return self.outputs(deque(self.stages(X), maxlen=1).pop())
+        every = max(1, TREES_AT_ONCE // len(self.start))
+        return self.outputs(deque(self.stages(X, every), maxlen=1).pop())
 
-    def stages(self, X: Sequence[Row]) -> Iterator[Scores]:
-        """The scores of the rows after each round. The last are the model's."""
+    def stages(self, X: Sequence[Row], every: int = 1) -> Iterator[Scores]:
+        """The scores of the rows after each round, or each few. The last are the model's."""
         scores = [[constant] * len(X) for constant in self.start]
-        for trees in self.rounds:
-            scores = [add_tree(s, t, self.learning_rate, X) for s, t in zip(scores, trees)]
+        steps = predict_each(self._shrunken, X)
+        for _ in range(0, len(self.rounds), every):
+            newest = list(islice(steps, every * len(scores)))
+            scores = [
+                list(map(running_sum, zip(*newest[k :: len(scores)]), F))
+                for k, F in enumerate(scores)
+            ]
             yield scores
+
+    @cached_property
+    def _shrunken(self) -> list[Tree[float]]:
+        """The trees, round by round, with the learning rate multiplied into their values."""
+        trees = chain.from_iterable(self.rounds)
+        return [tree.with_values([self.learning_rate * v for v in tree.value]) for tree in trees]
 
     def outputs(self, scores: Scores) -> Sequence[Output]:
         return self.loss.outputs([self.scale.to_targets(column) for column in scores])

@@ -11,6 +11,7 @@ Wrap = Callable[..., Any]
 Frame = tuple[list[object], list[list[object]], dict[int, list[object]]]
 Results = TypeVar("Results")
 Plain = Sequence[object] | Mapping[Any, object]  # Rows, or columns by name.
+_OWN = {str, int, float, bool, type(None), list, tuple}
 
 
 class ArrayLike(Protocol):
@@ -20,6 +21,8 @@ class ArrayLike(Protocol):
 def plain(value: Any) -> Any:
     """Python's own value for an array, series or scalar; None for pandas' missing markers."""
     kind = type(value)
+    if kind in _OWN:
+        return value
     if kind.__name__ in ("NAType", "NaTType"):
         return None
     if kind.__module__ == "numpy" and value.dtype.kind == "M":
@@ -41,6 +44,13 @@ def frame_columns(X: Any) -> Frame | None:
         if str(dtype) == "category":
             columns[j], categories[j] = _spelt(columns[j]), _spelt(plain(dtype.categories))
     return labels, columns, categories
+
+
+def array_columns(X: Any) -> list[Sequence[object]] | None:
+    """The columns of a 2-D numpy array, without making its rows first."""
+    if type(X).__module__ != "numpy" or X.ndim != 2 or record_fields(X):
+        return None
+    return list(plain(X.T))
 
 
 def _spelt(cells: list[object]) -> list[object]:

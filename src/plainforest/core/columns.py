@@ -39,6 +39,8 @@ def columns_of(X: object, wanted: Sequence[str] | None = None) -> Columns:
         labels, cells, categories = frame
         found = Columns(_names(labels), [*cells], categories.keys(), categories)
         found = _unless_numbered(found, labels, wanted)
+    elif columns := bridge.array_columns(X):
+        found = Columns(None, columns)
     elif isinstance(X, Mapping):
         found = _from_mapping(X)
     else:
@@ -48,10 +50,11 @@ def columns_of(X: object, wanted: Sequence[str] | None = None) -> Columns:
 
 def as_list(values: object, name: str, expected: str) -> Sequence[Any]:
     """A list, tuple, array or series as a sequence; anything else is refused by `name`."""
-    if not isinstance(values, list | tuple):
-        if hasattr(values, "__array__") and not {"tolist", "to_list"} & set(dir(values)):
-            values = values.__array__()
-        values = bridge.plain(values)
+    if isinstance(values, (list, tuple)):
+        return values
+    if hasattr(values, "__array__") and not {"tolist", "to_list"} & set(dir(values)):
+        values = values.__array__()
+    values = bridge.plain(values)
     if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Collection):
         raise TypeError(f"{name} must be {expected}, not {type(values).__name__}")
     return values if isinstance(values, Sequence) else list(values)
@@ -138,10 +141,12 @@ def _from_plain_rows(given: Sequence[object]) -> Columns:
         row if type(row) is list or type(row) is tuple else _plain_row(row, i)
         for i, row in enumerate(given)
     ]
+    cells: list[object] = []
     for i, row in enumerate(rows):
         if len(row) != width:
             raise ValueError(f"row {i} of X has {len(row)} values, but row 0 has {width}")
-    return Columns(None, list(zip(*rows)))
+        cells += row
+    return Columns(None, [cells[j::width] for j in range(width)])
 
 
 def _plain_row(row: object, i: int) -> Sequence[object]:

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
-from math import inf, nan
-from typing import cast
+from math import inf, isfinite, nan
+from operator import countOf, itemgetter
+from types import NoneType
 
 from plainforest.core.bridge import plain
 from plainforest.core.columns import Columns, columns_of
+from plainforest.core.rows import Row as Row
+from plainforest.core.rows import Rows
 
-Row = Sequence[float]
 UNSEEN = -1.0  # The code of a category that training never saw.
 EPOCH = datetime(1970, 1, 1)
-_SIMPLE = {str, int, float, bool, type(None)}  # Among these, equal values are of one kind.
+_INFINITE = 2**1024 - 2**970  # The least number that rounds to infinity.
+_NUMBERS = {int, float, bool, NoneType}
+_SIMPLE = _NUMBERS | {str}  # Among these, equal values are of one kind.
 
 
 @dataclass(frozen=True)
@@ -28,18 +32,35 @@ class Column:
 
     def encode(self, cells: Sequence[object]) -> Sequence[float]:
         """The cells as doubles, with NaN for missing [schema.coding]."""
-        types = set(map(type, cells))
-        if self.kind == "number" and types == {float} and inf not in cells and -inf not in cells:
-            return cast("Sequence[float]", cells)
+        types = types_in(cells)
+        if self.kind == "number" and types <= _NUMBERS:
+            doubles: Sequence[float] = cells  # type: ignore[assignment]
+            try:
+                if len(types) > 1 or float not in types:
+                    doubles = [nan if cell is None else cell * 1.0 for cell in doubles]
+                # A finite sum is quick proof. There is none if values are missing, or huge.
+                if isfinite(sum(doubles)) or (inf not in doubles and -inf not in doubles):
+                    return doubles
+            except OverflowError:
+                pass  # The cell is found and named below.
         # Each distinct value is coded once, where that is safe.
         try:
             if types <= _SIMPLE:
                 coded = {cell: self._encode(cell) for cell in dict.fromkeys(cells)}
-                return list(map(coded.__getitem__, cells))
+                return itemgetter(*cells)(coded) if len(cells) > 1 else [*coded.values()]
             return [self._encode(cell) for cell in cells]
         except _BadCell as bad:
             row = next(i for i, cell in enumerate(cells) if cell is bad.args[0])
             raise ValueError(f"row {row}, column {self.name!r}: {bad.args[1]}") from None
+
+    def compact(self, cells: Sequence[object]) -> Sequence[float]:
+        """`encode`, but flags and small counts stay whole, as bytes: one quick call checks them."""
+        if type(cells[0]) is int and isinstance(cells, list) and self.kind == "number":
+            try:
+                return bytes(cells)
+            except (TypeError, ValueError):
+                pass
+        return self.encode(cells)
 
     def _encode(self, given: object) -> float:
         kind, cell = kind_of(given), plain(given)
@@ -53,7 +74,7 @@ class Column:
         elif kind == self.kind == "date":
             return _seconds(cell)
         elif kind == self.kind == "number":
-            if not -(2**1024 - 2**970) < cell < 2**1024 - 2**970:
+            if not -_INFINITE < cell < _INFINITE:
                 raise _BadCell(given, "the value is infinite; None or NaN marks a missing one")
             return float(cell)
         held = kind_of(self.categories[0]) if self.categories else self.kind
@@ -83,7 +104,7 @@ class Schema:
             kind = next(filter(None, map(kind_of, cells)), "category")
             if kind in ("category", "other") or j in found.declared_categorical:
                 kind = "category" if kind == "other" else kind
-                if set(map(type, cells)) <= _SIMPLE:
+                if types_in(cells) <= _SIMPLE:
                     cells = list(dict.fromkeys(cells))
                 seen = {plain(cell) for cell in cells if kind_of(cell) == kind}
                 odd = next((cell for cell in cells if kind_of(cell) == "other"), None)
@@ -99,11 +120,14 @@ class Schema:
         return [column.name for column in self.columns]
 
     def encode(self, found: Columns) -> list[Row]:
-        return list(zip(*map(Column.encode, self.columns, found.cells)))
+        return list(self._coded(found))
 
-    def rows(self, X: object, model: str = "the model") -> list[Row]:
+    def rows(self, X: object, model: str = "the model") -> Sequence[Row]:
         """New input as coded rows."""
-        return self.encode(self.find(X, model))
+        return self._coded(self.find(X, model))
+
+    def _coded(self, found: Columns) -> Rows:
+        return Rows(list(map(Column.compact, self.columns, found.cells)))
 
     def find(self, X: object, model: str = "the model") -> Columns:
         """The model's columns in new input; named ones are matched by name [schema.by-name]."""
@@ -129,6 +153,15 @@ _WORDS = {"number": "a number", "date": "a date", "category": "text"}
 
 class _BadCell(Exception):
     """Carries a cell and its fault to where the row number is known."""
+
+
+def types_in(cells: Sequence[object]) -> set[type]:
+    """Most columns have one type, and counting it is quicker than collecting them all."""
+    if len(cells) == 1:
+        return {type(cells[0])}
+    if cells and countOf(map(type, cells), first := type(cells[0])) == len(cells):
+        return {first}
+    return set(map(type, cells))
 
 
 def kind_of(cell: object) -> str | None:

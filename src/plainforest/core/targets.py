@@ -7,7 +7,7 @@ from typing import Any
 from plainforest.core.arithmetic import unit_of
 from plainforest.core.bridge import plain
 from plainforest.core.columns import as_list
-from plainforest.core.schema import Column, kind_of
+from plainforest.core.schema import Column, kind_of, types_in
 
 MAX_CLASSES = 1000
 _PLAIN = {str, int, float, bool}
@@ -20,7 +20,8 @@ def one_per_row(values: object, name: str, n_rows: int) -> Sequence[Any]:
     cells = as_list(values, name, "a list with one value for each row")
     if len(cells) != n_rows:
         raise ValueError(f"X has {n_rows} rows, but {name} has {len(cells)} values")
-    if (types := set(map(type, cells))) == {float} and not any(map(isnan, cells)):
+    types = types_in(cells)
+    if types <= {str, int, bool} or (types == {float} and not any(map(isnan, cells))):
         return cells
     if not types <= _PLAIN:
         cells = [plain(cell) for cell in cells]

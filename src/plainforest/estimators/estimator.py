@@ -16,6 +16,7 @@ from plainforest.core.schema import Row, Schema
 from plainforest.core.table import Data
 from plainforest.estimators.parameters import PARAMETERS, Values, checked
 from plainforest.estimators.scoring import score_against
+from plainforest.trees.tree import Tree
 
 Self = TypeVar("Self", bound="Estimator")
 Kept = TypeVar("Kept")
@@ -139,13 +140,17 @@ class Estimator:
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
         return self
 
-    def coded(self, X: object) -> list[Row]:
+    def coded(self, X: object) -> Sequence[Row]:
         """New input, as the rows of doubles that `model_` takes."""
         return self.check_fitted().schema_.rows(X, type(self).__name__)
 
     def outputs(self, X: Sequence[Row]) -> list[Output]:
         """For each coded row, a number or the probability of each class."""
-        batches = (X[start : start + BATCH] for start in range(0, len(X), BATCH))
+        size = BATCH
+        # Trees share their leaves' values among the rows, and are quicker on more rows at once.
+        if len(X) > size and all(isinstance(getattr(m, "model_", 0), Tree) for m in self.members_):
+            size *= 4
+        batches = (X[start : start + size] for start in range(0, len(X), size))
         return [output for batch in batches for output in self.model_.predict(batch)]
 
     def _result(self, values: Sequence[Kept]) -> list[Kept]:

@@ -129,7 +129,7 @@ def _training_data(
     model: Estimator, X: object, y: object, sample_weight: object, library: Library, missing: float
 ) -> Data:
     """The data as the model's library saw it."""
-    rows, classes = model.schema_.rows(X), model.class_labels_
+    rows, classes = list(model.schema_.rows(X)), model.class_labels_
     given = targets.given_weights(sample_weight, len(rows))
     weights = targets.within_range(given)
     if classes:

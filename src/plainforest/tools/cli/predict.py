@@ -87,7 +87,7 @@ def _threshold(text: str, model: Estimator) -> tuple[int, float]:
     return names.index(name) if is_named else 1, least
 
 
-def _outputs(model: Estimator, X: list[Row], n_jobs: int) -> list[Output]:
+def _outputs(model: Estimator, X: Sequence[Row], n_jobs: int) -> list[Output]:
     batches = [X[start : start + BATCH] for start in range(0, len(X), BATCH)]
     run = Workers(n_jobs if len(X) >= MANY_ROWS else 1, None, 0)
     return [output for found in run(model.model_.predict, batches) for output in found]

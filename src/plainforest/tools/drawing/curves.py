@@ -47,7 +47,7 @@ def coded_targets(model: Estimator, y: object, n_rows: int) -> list[float]:
 
 
 def _scores(model: BaggedEstimator | Staged, X: object, y: object) -> Curve:
-    rows = model.coded(X)
+    rows = list(model.coded(X))
     coded, weights = coded_targets(model, y, len(rows)), [1.0] * len(rows)
     if isinstance(model, Staged):
         return [score_outputs(coded, found, weights) for found in model.staged_outputs(rows)]

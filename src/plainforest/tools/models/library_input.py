@@ -11,6 +11,7 @@ from typing import Any
 
 from plainforest.core.bridge import plain
 from plainforest.core.columns import Columns, check_size
+from plainforest.core.rows import Rows
 from plainforest.core.schema import UNSEEN, Column, Row, Schema, kind_of
 from plainforest.tools.models.imported import single, singles
 
@@ -27,7 +28,7 @@ class LibrarySchema(Schema):
     frame_labels: Sequence[Labels] | None = None  # LightGBM's, for each category column in turn.
     rounds_frames: bool = False  # LightGBM 3 reads some frames as float32.
 
-    def rows(self, X: object, model: str = "the model") -> list[Row]:
+    def rows(self, X: object, model: str = "the model") -> Sequence[Row]:
         if self.library == "xgboost" and hasattr(X, "tocoo"):
             X, is_array = _with_gaps(X), True
         else:
@@ -43,7 +44,7 @@ class LibrarySchema(Schema):
             if self.missing is not None:
                 numbers = [nan if single(x) == self.missing else x for x in numbers]
             columns.append(self._codes(j, numbers) if column.kind == "category" else numbers)
-        return list(zip(*columns))
+        return Rows(columns)
 
     def _labels_in(self, found: Columns, is_array: bool) -> dict[int, Labels]:
         """The features whose cells are labels, and not the library's numbers."""
