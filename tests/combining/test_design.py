@@ -12,6 +12,13 @@ def test_missing_values_have_no_say_in_the_scale():  # [design.scale]
     assert centres_and_spreads([[0, nan], [nan, nan], [4, nan]], [1, 9, 1]) == ([2, 0], [2, 0])
 
 
+@pytest.mark.parametrize("size", [1e-300, 1, 1.7e308])
+@pytest.mark.parametrize("weights", [[1, 1, 1, 1], [1, 4, 4, 1]])
+def test_the_spread_neither_overflows_nor_vanishes(size, weights):  # [design.scale]
+    centres, spreads = centres_and_spreads([[-size], [-size], [size], [size]], weights)
+    assert (centres, spreads) == ([0], [pytest.approx(size, rel=1e-15, abs=0)])
+
+
 @given(tables())
 def test_products_are_those_of_the_written_out_matrix(t):  # [design.coding]
     table = Data.check(t["X"], [0] * len(t["X"]), None, False).table
@@ -24,6 +31,7 @@ def test_products_are_those_of_the_written_out_matrix(t):  # [design.coding]
                 [0 if x is None else (x - 1) / 2] if number else [x == c for c in column.categories]
             )
     v, u = list(range(1, design.width + 1)), t["weights"]
+    assert design.written_out == list(map(list, zip(*matrix)))
     assert design.times(v) == pytest.approx([dot(row, v) for row in matrix])
     assert design.transposed(u) == pytest.approx([dot(column, u) for column in zip(*matrix)])
     assert design.transposed(u, True) == pytest.approx(

@@ -15,4 +15,4 @@ def test_it_reads_as_a_list_of_tuples_of_doubles(pairs, part):  # [rows.list]
     assert repr(X[part]) == repr(plain[part])
     assert (len(X), X[-1], X) == (len(plain), plain[-1], plain)
     assert pickle.loads(pickle.dumps(X)) == plain != X[1:]
-    assert list(map(tuple, by_column(X))) == by_column(plain)
+    assert list(map(list, by_column(X))) == by_column(plain) == list(map(list, zip(*plain)))

@@ -5,11 +5,13 @@ A categorical feature has a column of 0s and 1s for each category, which is neve
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
-from math import fsum, hypot, isnan, sqrt
+from math import dist, fsum, hypot, inf, isnan, sqrt
 from operator import mul
 
 from plainforest.core.arithmetic import clamp, mean, running_sum
+from plainforest.core.rows import by_column
 from plainforest.core.schema import Row, Schema
 
 Vector = list[float]
@@ -17,17 +19,20 @@ Vector = list[float]
 
 def centres_and_spreads(X: Sequence[Row], weights: Sequence[float]) -> tuple[Vector, Vector]:
     """Each feature's mean and standard deviation, over the rows that have it [design.scale]."""
-    centres, spreads = [], []
-    for column in zip(*X):
+    centres, spreads, are_even = [], [], min(weights) == max(weights)
+    for column in by_column(X):
         values, own = column, weights
-        if any(map(isnan, column)):
+        if isnan(sum(column)):
             present = [(x, weight) for x, weight in zip(column, weights) if x == x]
             values, own = zip(*present or [(0.0, 1.0)])
-        centre, total = mean(values, own), fsum(own)
-        half = centre / 2  # Halves, whose difference cannot overflow.
-        gaps = [sqrt(weight / total) * (x / 2 - half) for x, weight in zip(values, own)]
-        centres.append(centre)
-        spreads.append(clamp(2 * hypot(*gaps)))
+        centres.append(centre := mean(values, None if are_even else own))
+        # With even weights the spread is a distance, which is quick to find, unless it overflows.
+        spread = dist(values, [centre] * len(values)) / sqrt(len(values)) if are_even else inf
+        if spread == inf:
+            half, total = centre / 2, fsum(own)  # Halves, whose difference cannot overflow.
+            gaps = [sqrt(weight / total) * (x / 2 - half) for x, weight in zip(values, own)]
+            spread = clamp(2 * hypot(*gaps))
+        spreads.append(spread)
     return centres, spreads
 
 
@@ -43,16 +48,29 @@ class Design:
         self.numbers: dict[int, Vector] = {}  # Matrix column: its entries.
         # For each categorical feature and row, the column with its 1 [design.coding].
         self.categories: list[list[int]] = []
-        for j, (first, cells) in enumerate(zip(firsts, zip(*X))):
+        for j, (first, cells) in enumerate(zip(firsts, by_column(X))):
             if schema.columns[j].kind == "category":
                 self.categories.append([first + int(x) if x >= 0 else self.width for x in cells])
             else:
                 half, scale = centres[j] / 2, scales[j]  # Halves, whose difference cannot overflow.
-                z = [(x / 2 - half) / scale * 2 if x == x else 0.0 for x in cells]
-                if max(map(abs, z)) > 1e100:
+                z = [(x * 0.5 - half) / scale * 2.0 if x == x else 0.0 for x in cells]
+                if hypot(*z) > 1e100:
                     z = [max(-1e100, min(value, 1e100)) for value in z]
                 self.numbers[first] = z
-        self.number_rows = list(zip(*self.numbers.values())) or [()] * self.n_rows
+
+    @cached_property
+    def number_rows(self) -> Sequence[Row]:
+        return list(zip(*self.numbers.values())) or [()] * self.n_rows
+
+    @cached_property
+    def written_out(self) -> list[Vector]:
+        """Every column, with its zeros. Only a narrow design can afford it."""
+        columns = [self.numbers.get(j) or [0.0] * self.n_rows for j in range(self.width + 1)]
+        columns[0] = [1.0] * self.n_rows
+        for places in self.categories:
+            for row, place in enumerate(places):
+                columns[place][row] = 1.0
+        return columns[:-1]
 
     def times(self, coefficients: Sequence[float]) -> Vector:
         """The matrix times a vector: a score for each row."""

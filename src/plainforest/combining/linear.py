@@ -6,9 +6,11 @@ from math import fsum, hypot, log, sqrt
 from operator import mul
 
 from plainforest.combining.design import Design, Vector, centres_and_spreads, dot, widths
+from plainforest.combining.gram import Gram, is_narrow
 from plainforest.combining.solve import plus, solve
-from plainforest.core.arithmetic import clamp, mean, shares, softmax, unit_of
+from plainforest.core.arithmetic import clamp, mean, shares, sigmoid, softmax, unit_of
 from plainforest.core.learner import Output
+from plainforest.core.rows import Rows, by_column
 from plainforest.core.schema import Row, Schema
 from plainforest.core.table import Data
 
@@ -54,8 +56,10 @@ def ridge(data: Data, alpha: float, standardize: bool) -> Linear:
         return plus(pull, 1, list(map(mul, penalties, v)))
 
     downhill = design.transposed([w * (value / unit - centre) for w, value in zip(weights, y)])
-    diagonal = plus(design.transposed(weights, squared=True), 1, penalties)
-    found = solve(curvature, downhill, diagonal, 1e-13)
+    found = Gram(design, weights, penalties).solve_fully(downhill) if is_narrow(design) else None
+    if found is None:
+        diagonal = plus(design.transposed(weights, squared=True), 1, penalties)
+        found = solve(curvature, downhill, diagonal, 1e-13)
     return replace(model, coefficients=[[found[0] + centre, *found[1:]]], unit=unit)
 
 
@@ -74,9 +78,8 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         return [total for column in weighted for total in design.transposed(column, squared)]
 
     def objective(v: Vector) -> tuple[float, list[Vector]]:
-        rows = _probabilities(design, by_score(v), n_classes)
-        loss = -dot(weights, [log(max(row[int(label)], 1e-300)) for row, label in zip(rows, y)])
-        chances = [[row[k] for row in rows] for k in scored]
+        chances, of_label = _chances(design, by_score(v), y, n_classes)
+        loss = -dot(weights, [log(p if p > 1e-300 else 1e-300) for p in of_label])
         return loss + dot(penalties, list(map(mul, v, v))) / 2, chances
 
     def curvature(v: Vector) -> Vector:
@@ -92,7 +95,12 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         residuals = [[(t == k) - p for t, p in zip(y, ps)] for k, ps in zip(scored, chances)]
         downhill = plus(gathered(residuals), -1, list(map(mul, penalties, found)))
         spreads = [[p * (1 - p) for p in column] for column in chances]
-        step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
+        if n_classes == 2 and is_narrow(design):
+            step = Gram(design, list(map(mul, weights, spreads[0])), penalties).solve(
+                downhill, 1e-4
+            )
+        else:
+            step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
         if dot(downhill, step) <= 1e-15 * value:
             break
         for halvings in range(40):
@@ -111,7 +119,7 @@ def _prepare(
     """A model with no coefficients yet, its design, the targets, weights that sum to 1, and each
     column's penalty [linear.penalty]."""
     rows, schema = [i for i in data.table.order if data.weights[i]], data.table.schema
-    X, weights = [data.table.X[i] for i in rows], [data.weights[i] for i in rows]
+    X, weights = Rows(by_column([data.table.X[i] for i in rows])), [data.weights[i] for i in rows]
     root = sqrt(min(data.in_weight_units(penalty) / fsum(weights), 1e300))
     centres, spreads = centres_and_spreads(X, weights)
     # Scaling a column changes only the arithmetic, if its penalty is scaled to match.
@@ -122,6 +130,18 @@ def _prepare(
         penalties += [(root if as_given else root / scale) ** 2] * width
     model = Linear(schema, len(data.classes or ()), centres, scales, [])
     return model, model.design(X), [data.y[i] for i in rows], shares(weights), penalties
+
+
+def _chances(
+    design: Design, coefficients: list[Vector], y: Vector, n_classes: int
+) -> tuple[list[Vector], Vector]:
+    """For each score, each row's probability of that class; and each row's of its own class."""
+    if n_classes == 2:  # The softmax of 0 and a score is its sigmoid, which is quicker.
+        scores = design.times(coefficients[0])
+        chances = list(map(sigmoid, scores))
+        return [chances], [p if t else sigmoid(-s) for p, s, t in zip(chances, scores, y)]
+    rows = _probabilities(design, coefficients, n_classes)
+    return list(map(list, zip(*rows))), [row[int(label)] for row, label in zip(rows, y)]
 
 
 def _probabilities(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:

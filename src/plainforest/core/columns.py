@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple, TypeVar
 
 from plainforest.core import bridge
+from plainforest.core.rows import transposed
 
 MAX_CELLS = 100_000_000
 Label = TypeVar("Label")
@@ -141,12 +142,10 @@ def _from_plain_rows(given: Sequence[object]) -> Columns:
         row if type(row) is list or type(row) is tuple else _plain_row(row, i)
         for i, row in enumerate(given)
     ]
-    cells: list[object] = []
     for i, row in enumerate(rows):
         if len(row) != width:
             raise ValueError(f"row {i} of X has {len(row)} values, but row 0 has {width}")
-        cells += row
-    return Columns(None, [cells[j::width] for j in range(width)])
+    return Columns(None, transposed(rows))
 
 
 def _plain_row(row: object, i: int) -> Sequence[object]:
