@@ -32,9 +32,10 @@ NUMBERS = [
 ]
 
 
+@pytest.mark.parametrize("times", [1, 40])
 @given(st.one_of(*(st.lists(kind | gap) for kind in NUMBERS for gap in (st.nothing(), st.none()))))
-def test_a_number_is_its_nearest_double(cells):  # [schema.coding]
-    cells = [1, *cells]
+def test_a_number_is_its_nearest_double(times, cells):  # [schema.coding]
+    cells = [1, *cells] * times
     doubles = [(nan if cell is None else float(cell),) for cell in cells]
     assert repr(learn({"a": cells}).rows({"a": cells})) == repr(doubles)
 

@@ -1,8 +1,13 @@
 import pytest
 
 import plainforest as pf
-from plainforest import DecisionTreeClassifier, DecisionTreeRegressor
-from plainforest.estimators.estimator import BATCH
+from plainforest import (
+    DecisionTreeClassifier,
+    DecisionTreeRegressor,
+    GradientBoostingRegressor,
+    RandomForestRegressor,
+)
+from plainforest.estimators.estimator import BATCH, BULK_BATCH
 from plainforest.tools.models.model_file import dumps, loads
 from tests.support import KINDS, fitted, outputs
 
@@ -13,8 +18,15 @@ def test_a_tie_goes_to_the_first_class():  # [predictors.likeliest]
 
 
 def test_more_rows_than_a_batch():
-    X = [[i % 3] for i in range(4 * BATCH + 2)]
+    X = [[i % 3] for i in range(BATCH + 2)]
     assert DecisionTreeRegressor().fit(X[:3], [0, 1, 2]).predict(X) == [x for (x,) in X]
+
+
+@pytest.mark.parametrize("kind", [RandomForestRegressor, GradientBoostingRegressor])
+def test_more_rows_than_a_batch_for_trees_that_answer_together(kind):
+    X = [[0], [1], [2]]
+    model, times = kind(n_estimators=5).fit(X, [0, 1, 2]), BULK_BATCH // 3 + 1
+    assert model.predict(X * times) == model.predict(X) * times
 
 
 def test_scores_are_weighted_and_checked():

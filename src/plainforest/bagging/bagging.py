@@ -79,14 +79,14 @@ class Bagged(Generic[Output]):
 
     def predict(self, X: Sequence[Row]) -> list[Output]:
         """Ask every member, and combine their answers for each row [bagging.predict]."""
-        if self._trees:
-            answers = predict_each(self._trees, X)  # The same answers, found together.
+        if self.trees:
+            answers = predict_each(self.trees, X)  # The same answers, found together.
         else:
             answers = (member.predict(X) for member in self.members)
         return [self.aggregate(row) for row in zip(*answers)]
 
     @cached_property
-    def _trees(self) -> list[Tree[Output]]:
+    def trees(self) -> list[Tree[Output]]:
         """The members' models, if all are trees that number the columns as the table does."""
         trees = [
             member.model

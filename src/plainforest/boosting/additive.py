@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from operator import add
 
 from plainforest.boosting.losses import Loss, Scores
 from plainforest.core.arithmetic import running_sum
@@ -38,10 +39,7 @@ class Additive:
         steps = predict_each(self._shrunken, X)
         for _ in range(0, len(self.rounds), every):
             newest = list(islice(steps, every * len(scores)))
-            scores = [
-                list(map(running_sum, zip(*newest[k :: len(scores)]), F))
-                for k, F in enumerate(scores)
-            ]
+            scores = [_moved(F, newest[k :: len(scores)]) for k, F in enumerate(scores)]
             yield scores
 
     @cached_property
@@ -52,6 +50,15 @@ class Additive:
 
     def outputs(self, scores: Scores) -> Sequence[Output]:
         return self.loss.outputs([self.scale.to_targets(column) for column in scores])
+
+
+def _moved(scores: list[float], steps: Sequence[Sequence[float]]) -> list[float]:
+    """Each row's score, plus each tree's step for that row in turn."""
+    if len(steps) > 10:  # One call for each row is then quicker.
+        return list(map(running_sum, zip(*steps), scores))
+    for of_one_tree in steps:
+        scores = list(map(add, scores, of_one_tree))
+    return scores
 
 
 def add_tree(

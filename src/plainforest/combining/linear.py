@@ -96,9 +96,8 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         downhill = plus(gathered(residuals), -1, list(map(mul, penalties, found)))
         spreads = [[p * (1 - p) for p in column] for column in chances]
         if n_classes == 2 and is_narrow(design):
-            step = Gram(design, list(map(mul, weights, spreads[0])), penalties).solve(
-                downhill, 1e-4
-            )
+            gram = Gram(design, list(map(mul, weights, spreads[0])), penalties)
+            step = gram.solve(downhill, 1e-4)
         else:
             step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
         if dot(downhill, step) <= 1e-15 * value:

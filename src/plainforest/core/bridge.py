@@ -48,7 +48,7 @@ def frame_columns(X: Any) -> Frame | None:
 
 def array_columns(X: Any) -> list[Sequence[object]] | None:
     """The columns of a 2-D numpy array, without making its rows first."""
-    if type(X).__module__ != "numpy" or X.ndim != 2 or record_fields(X):
+    if type(X).__module__ != "numpy" or getattr(X, "ndim", 0) != 2 or record_fields(X):
         return None
     return list(plain(X.T))
 

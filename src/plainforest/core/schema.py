@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
+from itertools import chain
 from math import inf, isfinite, nan
 from operator import countOf, itemgetter
 from types import NoneType
+from typing import cast
 
 from plainforest.core.bridge import plain
 from plainforest.core.columns import Columns, columns_of
@@ -16,6 +18,7 @@ from plainforest.core.rows import Rows
 UNSEEN = -1.0  # The code of a category that training never saw.
 EPOCH = datetime(1970, 1, 1)
 _INFINITE = 2**1024 - 2**970  # The least number that rounds to infinity.
+_FEW = 32  # With no more rows than this, calls cost more than cells do.
 _NUMBERS = {int, float, bool, NoneType}
 _SIMPLE = _NUMBERS | {str}  # Among these, equal values are of one kind.
 
@@ -33,16 +36,8 @@ class Column:
     def encode(self, cells: Sequence[object]) -> Sequence[float]:
         """The cells as doubles, with NaN for missing [schema.coding]."""
         types = types_in(cells)
-        if self.kind == "number" and types <= _NUMBERS:
-            doubles: Sequence[float] = cells  # type: ignore[assignment]
-            try:
-                if len(types) > 1 or float not in types:
-                    doubles = [nan if cell is None else cell * 1.0 for cell in doubles]
-                # A finite sum is quick proof. There is none if values are missing, or huge.
-                if isfinite(sum(doubles)) or (inf not in doubles and -inf not in doubles):
-                    return doubles
-            except OverflowError:
-                pass  # The cell is found and named below.
+        if self.kind == "number" and (doubles := _quick_doubles(cells, types)):
+            return doubles
         # Each distinct value is coded once, where that is safe.
         try:
             if types <= _SIMPLE:
@@ -55,7 +50,7 @@ class Column:
 
     def compact(self, cells: Sequence[object]) -> Sequence[float]:
         """`encode`, but flags and small counts stay whole, as bytes: one quick call checks them."""
-        if type(cells[0]) is int and isinstance(cells, list) and self.kind == "number":
+        if type(cells[0]) in (int, bool) and isinstance(cells, list) and self.kind == "number":
             try:
                 return bytes(cells)
             except (TypeError, ValueError):
@@ -126,7 +121,15 @@ class Schema:
         """New input as coded rows."""
         return self._coded(self.find(X, model))
 
+    @cached_property
+    def _holds_only_numbers(self) -> bool:
+        return all(column.kind == "number" for column in self.columns)
+
     def _coded(self, found: Columns) -> Rows:
+        if (n := len(found.cells[0])) <= _FEW and self._holds_only_numbers:
+            cells = list(chain.from_iterable(found.cells))
+            if doubles := _quick_doubles(cells, types_in(cells)):
+                return Rows([doubles[start : start + n] for start in range(0, len(doubles), n)])
         return Rows(list(map(Column.compact, self.columns, found.cells)))
 
     def find(self, X: object, model: str = "the model") -> Columns:
@@ -157,11 +160,24 @@ class _BadCell(Exception):
 
 def types_in(cells: Sequence[object]) -> set[type]:
     """Most columns have one type, and counting it is quicker than collecting them all."""
-    if len(cells) == 1:
-        return {type(cells[0])}
-    if cells and countOf(map(type, cells), first := type(cells[0])) == len(cells):
+    if len(cells) > _FEW and countOf(map(type, cells), first := type(cells[0])) == len(cells):
         return {first}
     return set(map(type, cells))
+
+
+def _quick_doubles(cells: Sequence[object], types: set[type]) -> Sequence[float] | None:
+    """Python's own numbers as doubles. None if there is any other cell, or an infinite one."""
+    if not types <= _NUMBERS:
+        return None
+    doubles = cast("Sequence[float]", cells)
+    if types != {float}:
+        try:
+            doubles = [nan if cell is None else cell * 1.0 for cell in doubles]
+        except OverflowError:
+            return None
+    # A finite sum is quick proof. There is none if values are missing, or huge.
+    is_finite = isfinite(sum(doubles)) or (inf not in doubles and -inf not in doubles)
+    return doubles if is_finite else None
 
 
 def kind_of(cell: object) -> str | None:

@@ -15,6 +15,7 @@ from plainforest.core.generator import MEMBER, seed_for
 from plainforest.core.learner import Output
 from plainforest.core.sampling import how_many
 from plainforest.core.table import Data
+from plainforest.estimators.estimator import BULK_BATCH
 from plainforest.estimators.members import seeded_copy
 from plainforest.estimators.parameters import SEED_OR_ROWS, RandomState, given_samples
 from plainforest.estimators.staged import Stage, Staged, StagedClassifier
@@ -56,6 +57,9 @@ class AdditiveEstimator(Staged):
 
     def tree_fitter(self, problem: Problem) -> FitTree:
         raise NotImplementedError
+
+    def _batch_size(self) -> int:
+        return BULK_BATCH
 
     def _problem(self, data: Data, scale: Scale, holds_out: bool) -> Problem:
         training, watched = scale.applied(data), None

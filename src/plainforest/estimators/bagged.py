@@ -12,7 +12,7 @@ from plainforest.core.columns import MAX_CELLS
 from plainforest.core.learner import Output, as_probabilities
 from plainforest.core.sampling import how_many
 from plainforest.core.table import Data
-from plainforest.estimators.estimator import Estimator, SupportsFit
+from plainforest.estimators.estimator import BATCH, BULK_BATCH, Estimator, SupportsFit
 from plainforest.estimators.members import importances, model_of
 from plainforest.estimators.parallel import Workers
 from plainforest.estimators.parameters import SEED_OR_ROWS, RandomState, given_samples
@@ -71,6 +71,9 @@ class BaggedEstimator(Estimator):
         if self.oob_score:
             self.oob_ = out_of_bag(self.model_, data)
         return self
+
+    def _batch_size(self) -> int:
+        return BULK_BATCH if self.model_.trees else BATCH
 
     def _bags(self, data: Data, n_members: int) -> Bags:
         n_rows, given = len(data.rows), given_samples(self.random_state)

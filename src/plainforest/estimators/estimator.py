@@ -16,12 +16,12 @@ from plainforest.core.schema import Row, Schema
 from plainforest.core.table import Data
 from plainforest.estimators.parameters import PARAMETERS, Values, checked
 from plainforest.estimators.scoring import score_against
-from plainforest.trees.tree import Tree
 
 Self = TypeVar("Self", bound="Estimator")
 Kept = TypeVar("Kept")
 
 BATCH = 4096  # Rows predicted at a time, which bounds what an ensemble holds in memory.
+BULK_BATCH = 4 * BATCH  # Trees that answer together hold little, and are quicker on more rows.
 # Parameters that have no say in what any one member comes out as.
 _NOT_IN_A_MEMBER = (
     "n_estimators",
@@ -146,12 +146,12 @@ class Estimator:
 
     def outputs(self, X: Sequence[Row]) -> list[Output]:
         """For each coded row, a number or the probability of each class."""
-        size = BATCH
-        # Trees share their leaves' values among the rows, and are quicker on more rows at once.
-        if len(X) > size and all(isinstance(getattr(m, "model_", 0), Tree) for m in self.members_):
-            size *= 4
+        size = self._batch_size()
         batches = (X[start : start + size] for start in range(0, len(X), size))
         return [output for batch in batches for output in self.model_.predict(batch)]
+
+    def _batch_size(self) -> int:
+        return BATCH
 
     def _result(self, values: Sequence[Kept]) -> list[Kept]:
         """A list that comes from the fit, as an array if the fit was given one."""

@@ -53,7 +53,7 @@ def _pays(trees: Sequence[Tree[object]], X: Sequence[Row]) -> bool:
     first_row = by_column(X[:1])
     per_row = sum(0.3 if isinstance(column, bytes) else 3 for column in first_row) / len(first_row)
     ranking = min(len(first_row), n_nodes // 2) * (per_row * n_rows + 400)
-    parting = n_nodes * (9 + n_rows / 1000) + len(trees) * (n_rows + 100)
+    parting = n_nodes * (11 + n_rows / 1000) + len(trees) * (n_rows + 100)
     return ranking + parting < walking
 
 
