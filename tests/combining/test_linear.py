@@ -28,6 +28,17 @@ def test_ridge_is_at_its_minimum(t, alpha):  # [linear.ridge]
 
 @given(tables(st.just("classification"), cells=CELLS[:2]), PENALTIES)
 def test_logistic_regression_is_at_its_minimum(t, C):  # [linear.logistic]
+    assert_at_minimum(t, C)
+
+
+@pytest.mark.parametrize("copies", [1, 4])
+@pytest.mark.parametrize("y", [[0, 0, 1, 0], [0, 2, 1, 0]])
+def test_a_row_whose_probability_vanishes_still_counts(y, copies):
+    X, weights = [[-1], [0], [1], [1e4]], [1, 1, 1, 5e-5]
+    assert_at_minimum({"X": X * copies, "y": y * copies, "weights": weights * copies}, 10)
+
+
+def assert_at_minimum(t, C):
     model = LogisticRegression(C=C).fit(t["X"], t["y"], t["weights"])
     chances = model.predict_proba(t["X"])
     for k, row in enumerate(model.coef_, len(model.classes_) == 2):

@@ -30,9 +30,10 @@ class Linear:
         return Design(self.schema, X, self.centres, self.scales)
 
     def predict(self, X: Sequence[Row]) -> Sequence[Output]:
+        scores = _scores(self.design(X), self.coefficients, self.n_classes)
         if self.n_classes:
-            return _probabilities(self.design(X), self.coefficients, self.n_classes)
-        return [clamp(score * self.unit) for score in self.design(X).times(self.coefficients[0])]
+            return list(map(softmax, zip(*scores)))
+        return [clamp(score * self.unit) for score in scores[0]]
 
     def unscaled(self) -> list[Vector]:
         """For each score, the intercept and then the coefficients, in the user's own units."""
@@ -78,9 +79,8 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         return [total for column in weighted for total in design.transposed(column, squared)]
 
     def objective(v: Vector) -> tuple[float, list[Vector]]:
-        chances, of_label = _chances(design, by_score(v), y, n_classes)
-        loss = -dot(weights, [log(p if p > 1e-300 else 1e-300) for p in of_label])
-        return loss + dot(penalties, list(map(mul, v, v))) / 2, chances
+        chances, losses = _chances_and_losses(design, by_score(v), y, n_classes)
+        return dot(weights, losses) + dot(penalties, list(map(mul, v, v))) / 2, chances
 
     def curvature(v: Vector) -> Vector:
         moves = [list(map(mul, p, design.times(part))) for p, part in zip(chances, by_score(v))]
@@ -100,13 +100,13 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
             step = gram.solve(downhill, 1e-4)
         else:
             step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
-        if dot(downhill, step) <= 1e-15 * value:
-            break
-        for halvings in range(40):
-            trial = plus(found, 0.5**halvings, step)
+        fall, share = dot(downhill, step), 1.0
+        # It is over when the fall, or the step itself, would be lost in rounding.
+        while share * fall > 1e-15 * value and (trial := plus(found, share, step)) != found:
             if (tried := objective(trial))[0] < value:
                 found, (value, chances) = trial, tried
                 break
+            share /= 2
         else:
             break
     return replace(model, coefficients=by_score(found))
@@ -131,20 +131,26 @@ def _prepare(
     return model, model.design(X), [data.y[i] for i in rows], shares(weights), penalties
 
 
-def _chances(
+def _chances_and_losses(
     design: Design, coefficients: list[Vector], y: Vector, n_classes: int
 ) -> tuple[list[Vector], Vector]:
-    """For each score, each row's probability of that class; and each row's of its own class."""
+    """For each score, each row's probability of that class; and each row's log loss."""
+    scores = _scores(design, coefficients, n_classes)
     if n_classes == 2:  # The softmax of 0 and a score is its sigmoid, which is quicker.
-        scores = design.times(coefficients[0])
-        chances = list(map(sigmoid, scores))
-        return [chances], [p if t else sigmoid(-s) for p, s, t in zip(chances, scores, y)]
-    rows = _probabilities(design, coefficients, n_classes)
-    return list(map(list, zip(*rows))), [row[int(label)] for row, label in zip(rows, y)]
+        chances = [list(map(sigmoid, scores[1]))]
+        own = [p if t else sigmoid(-s) for p, s, t in zip(chances[0], scores[1], y)]
+    else:
+        rows = list(map(softmax, zip(*scores)))
+        chances, own = list(map(list, zip(*rows))), [row[int(t)] for row, t in zip(rows, y)]
+    # Where a probability vanishes, the loss is how far the class's score is below the highest.
+    return chances, [
+        -log(p) if p > 1e-300 else max(each[i] for each in scores) - scores[int(y[i])][i]
+        for i, p in enumerate(own)
+    ]
 
 
-def _probabilities(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:
+def _scores(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:
     scores = [design.times(row) for row in coefficients]
     if n_classes == 2:
         scores.insert(0, [0.0] * design.n_rows)
-    return [softmax(row) for row in zip(*scores)]
+    return scores
