@@ -6,9 +6,11 @@ from math import fsum, hypot, log, sqrt
 from operator import mul
 
 from plainforest.combining.design import Design, Vector, centres_and_spreads, dot, widths
+from plainforest.combining.gram import Gram, is_narrow
 from plainforest.combining.solve import plus, solve
-from plainforest.core.arithmetic import clamp, mean, shares, softmax, unit_of
+from plainforest.core.arithmetic import clamp, mean, shares, sigmoid, softmax, unit_of
 from plainforest.core.learner import Output
+from plainforest.core.rows import Rows, by_column
 from plainforest.core.schema import Row, Schema
 from plainforest.core.table import Data
 
@@ -28,9 +30,10 @@ class Linear:
         return Design(self.schema, X, self.centres, self.scales)
 
     def predict(self, X: Sequence[Row]) -> Sequence[Output]:
+        scores = _scores(self.design(X), self.coefficients, self.n_classes)
         if self.n_classes:
-            return _probabilities(self.design(X), self.coefficients, self.n_classes)
-        return [clamp(score * self.unit) for score in self.design(X).times(self.coefficients[0])]
+            return list(map(softmax, zip(*scores)))
+        return [clamp(score * self.unit) for score in scores[0]]
 
     def unscaled(self) -> list[Vector]:
         """For each score, the intercept and then the coefficients, in the user's own units."""
@@ -54,8 +57,10 @@ def ridge(data: Data, alpha: float, standardize: bool) -> Linear:
         return plus(pull, 1, list(map(mul, penalties, v)))
 
     downhill = design.transposed([w * (value / unit - centre) for w, value in zip(weights, y)])
-    diagonal = plus(design.transposed(weights, squared=True), 1, penalties)
-    found = solve(curvature, downhill, diagonal, 1e-13)
+    found = Gram(design, weights, penalties).solve_fully(downhill) if is_narrow(design) else None
+    if found is None:
+        diagonal = plus(design.transposed(weights, squared=True), 1, penalties)
+        found = solve(curvature, downhill, diagonal, 1e-13)
     return replace(model, coefficients=[[found[0] + centre, *found[1:]]], unit=unit)
 
 
@@ -74,10 +79,8 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         return [total for column in weighted for total in design.transposed(column, squared)]
 
     def objective(v: Vector) -> tuple[float, list[Vector]]:
-        rows = _probabilities(design, by_score(v), n_classes)
-        loss = -dot(weights, [log(max(row[int(label)], 1e-300)) for row, label in zip(rows, y)])
-        chances = [[row[k] for row in rows] for k in scored]
-        return loss + dot(penalties, list(map(mul, v, v))) / 2, chances
+        chances, losses = _chances_and_losses(design, by_score(v), y, n_classes)
+        return dot(weights, losses) + dot(penalties, list(map(mul, v, v))) / 2, chances
 
     def curvature(v: Vector) -> Vector:
         moves = [list(map(mul, p, design.times(part))) for p, part in zip(chances, by_score(v))]
@@ -92,14 +95,18 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         residuals = [[(t == k) - p for t, p in zip(y, ps)] for k, ps in zip(scored, chances)]
         downhill = plus(gathered(residuals), -1, list(map(mul, penalties, found)))
         spreads = [[p * (1 - p) for p in column] for column in chances]
-        step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
-        if dot(downhill, step) <= 1e-15 * value:
-            break
-        for halvings in range(40):
-            trial = plus(found, 0.5**halvings, step)
+        if n_classes == 2 and is_narrow(design):
+            gram = Gram(design, list(map(mul, weights, spreads[0])), penalties)
+            step = gram.solve(downhill, 1e-4)
+        else:
+            step = solve(curvature, downhill, plus(gathered(spreads, True), 1, penalties), 0.1)
+        fall, share = dot(downhill, step), 1.0
+        # It is over when the fall, or the step itself, would be lost in rounding.
+        while share * fall > 1e-15 * value and (trial := plus(found, share, step)) != found:
             if (tried := objective(trial))[0] < value:
                 found, (value, chances) = trial, tried
                 break
+            share /= 2
         else:
             break
     return replace(model, coefficients=by_score(found))
@@ -111,7 +118,7 @@ def _prepare(
     """A model with no coefficients yet, its design, the targets, weights that sum to 1, and each
     column's penalty [linear.penalty]."""
     rows, schema = [i for i in data.table.order if data.weights[i]], data.table.schema
-    X, weights = [data.table.X[i] for i in rows], [data.weights[i] for i in rows]
+    X, weights = Rows(by_column([data.table.X[i] for i in rows])), [data.weights[i] for i in rows]
     root = sqrt(min(data.in_weight_units(penalty) / fsum(weights), 1e300))
     centres, spreads = centres_and_spreads(X, weights)
     # Scaling a column changes only the arithmetic, if its penalty is scaled to match.
@@ -124,8 +131,26 @@ def _prepare(
     return model, model.design(X), [data.y[i] for i in rows], shares(weights), penalties
 
 
-def _probabilities(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:
+def _chances_and_losses(
+    design: Design, coefficients: list[Vector], y: Vector, n_classes: int
+) -> tuple[list[Vector], Vector]:
+    """For each score, each row's probability of that class; and each row's log loss."""
+    scores = _scores(design, coefficients, n_classes)
+    if n_classes == 2:  # The softmax of 0 and a score is its sigmoid, which is quicker.
+        chances = [list(map(sigmoid, scores[1]))]
+        own = [p if t else sigmoid(-s) for p, s, t in zip(chances[0], scores[1], y)]
+    else:
+        rows = list(map(softmax, zip(*scores)))
+        chances, own = list(map(list, zip(*rows))), [row[int(t)] for row, t in zip(rows, y)]
+    # Where a probability vanishes, the loss is how far the class's score is below the highest.
+    return chances, [
+        -log(p) if p > 1e-300 else max(each[i] for each in scores) - scores[int(y[i])][i]
+        for i, p in enumerate(own)
+    ]
+
+
+def _scores(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:
     scores = [design.times(row) for row in coefficients]
     if n_classes == 2:
         scores.insert(0, [0.0] * design.n_rows)
-    return [softmax(row) for row in zip(*scores)]
+    return scores

@@ -21,6 +21,7 @@ Self = TypeVar("Self", bound="Estimator")
 Kept = TypeVar("Kept")
 
 BATCH = 4096  # Rows predicted at a time, which bounds what an ensemble holds in memory.
+BULK_BATCH = 4 * BATCH  # Trees that answer together hold little, and are quicker on more rows.
 # Parameters that have no say in what any one member comes out as.
 _NOT_IN_A_MEMBER = (
     "n_estimators",
@@ -139,14 +140,18 @@ class Estimator:
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
         return self
 
-    def coded(self, X: object) -> list[Row]:
+    def coded(self, X: object) -> Sequence[Row]:
         """New input, as the rows of doubles that `model_` takes."""
         return self.check_fitted().schema_.rows(X, type(self).__name__)
 
     def outputs(self, X: Sequence[Row]) -> list[Output]:
         """For each coded row, a number or the probability of each class."""
-        batches = (X[start : start + BATCH] for start in range(0, len(X), BATCH))
+        size = self._batch_size()
+        batches = (X[start : start + size] for start in range(0, len(X), size))
         return [output for batch in batches for output in self.model_.predict(batch)]
+
+    def _batch_size(self) -> int:
+        return BATCH
 
     def _result(self, values: Sequence[Kept]) -> list[Kept]:
         """A list that comes from the fit, as an array if the fit was given one."""
