@@ -14,6 +14,7 @@ from plainforest.core.generator import MEMBER, seed_for
 from plainforest.core.learner import Answer, Learner, Model, Probabilities
 from plainforest.core.schema import Row
 from plainforest.core.table import Data
+from plainforest.trees.screen.bulk import predict_each
 
 FLOOR = 1e-60  # No weight falls below this times its first value. At 0 it could never grow again.
 
@@ -97,8 +98,8 @@ class WeightedVote:
         The totals are updated in place, so copy a stage to keep it.
         """
         totals = [[0.0] * self.n_classes for _ in X]
-        for member, alpha in zip(self.members, self.alphas):
-            for total, vote in zip(totals, member.predict(X)):
+        for votes, alpha in zip(predict_each(self.members, X), self.alphas):
+            for total, vote in zip(totals, votes):
                 total[vote] += alpha
             yield totals
 

@@ -16,6 +16,7 @@ from plainforest.core.learner import Learner, Model
 from plainforest.core.sampling import counts, given_rows
 from plainforest.core.schema import Row
 from plainforest.core.table import Data
+from plainforest.trees.screen.bulk import predict_each
 
 LOSSES: dict[str, Callable[[float], float]] = {
     "linear": float,
@@ -75,5 +76,5 @@ class WeightedMedian:
 
     def predict(self, X: Sequence[Row]) -> list[float]:
         """[adaboost.median]"""
-        answers = [member.predict(X) for member in self.members]
+        answers = predict_each(self.members, X)
         return [quantile(row, self.alphas, 0.5) for row in zip(*answers)]

@@ -145,7 +145,7 @@ def _from_plain_rows(given: Sequence[object]) -> Columns:
     for i, row in enumerate(rows):
         if len(row) != width:
             raise ValueError(f"row {i} of X has {len(row)} values, but row 0 has {width}")
-    return Columns(None, transposed(rows))
+    return Columns(None, [*transposed(rows)])
 
 
 def _plain_row(row: object, i: int) -> Sequence[object]:

@@ -51,7 +51,7 @@ def by_column(X: Sequence[Row]) -> Sequence[Sequence[float]]:
     return X.columns if isinstance(X, Rows) else transposed(X)
 
 
-def transposed(rows: Sequence[Sequence[Cell]]) -> list[Sequence[Cell]]:
+def transposed(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
     """The columns of rows of one length. This is twice as quick as `zip(*rows)`."""
     cells: list[Cell] = []
     for row in rows:

@@ -13,6 +13,7 @@ from zlib import crc32
 from plainforest.core import targets
 from plainforest.core.arithmetic import LARGEST
 from plainforest.core.columns import columns_of
+from plainforest.core.rows import transposed
 from plainforest.core.schema import Row, Schema
 
 ClassWeight = Mapping[Any, float] | str | None  # A factor for each label, or "balanced".
@@ -32,7 +33,7 @@ class Table:
     @cached_property
     def columns(self) -> list[list[float]]:
         """For each feature, each row's value. NaN marks a missing one."""
-        return [[row[j] for row in self.X] for j in range(self.n_features)]
+        return transposed(self.X)
 
     @cached_property
     def values(self) -> list[Sequence[float]]:

@@ -8,12 +8,14 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from math import inf, isnan, nextafter
 from operator import itemgetter, or_
 from struct import pack, unpack
 from typing import TypeVar, cast
 
+from plainforest.core.arithmetic import running_sum
+from plainforest.core.learner import Model
 from plainforest.core.rows import Row, by_column
 from plainforest.trees.tree import Tree
 
@@ -24,15 +26,17 @@ Question = float | frozenset[int]  # A threshold, or the categories that go left
 Answers = tuple[dict[Question, RowSet], RowSet]
 
 FEWEST_ROWS = 64
+STEPS_AT_ONCE = 100
 MOST_BITS = 2**29  # Nodes times rows, for the trees that are taken together. It bounds the memory.
 # For each bit of a byte, a table that turns the byte into "1" if that bit is 0, and else into "0".
 IS_CLEAR = [(b"1" * 2**bit + b"0" * 2**bit) * 2 ** (7 - bit) for bit in range(8)]
 
 
-def predict_each(trees: Sequence[Tree[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
-    """`tree.predict(X)` for each tree in turn, by whichever way is quicker [bulk.same]."""
-    if len(X) < FEWEST_ROWS or not trees:
-        return _walked(trees, X)
+def predict_each(models: Sequence[Model[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
+    """`model.predict(X)` for each model in turn, by whichever way is quicker [bulk.same]."""
+    if len(X) < FEWEST_ROWS or set(map(type, models)) != {Tree}:
+        return _walked(models, X)
+    trees = cast("Sequence[Tree[Value]]", models)
     size = MOST_BITS // (len(X) * max(map(len, trees)))
     if not size:
         return _walked(trees, X)
@@ -40,8 +44,16 @@ def predict_each(trees: Sequence[Tree[Value]], X: Sequence[Row]) -> Iterator[Seq
     return chain.from_iterable((in_bulk if _pays(g, X) else _walked)(g, X) for g in groups)
 
 
-def _walked(trees: Sequence[Tree[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
-    return map(Tree.predict, trees, repeat(list(X)))
+def added_up(totals: list[float], steps: Iterator[Sequence[float]]) -> list[float]:
+    """Each row's total plus each tree's step for that row in turn, with one call for many."""
+    while some := list(islice(steps, STEPS_AT_ONCE)):
+        totals = list(map(running_sum, zip(*some), totals))
+    return totals
+
+
+def _walked(models: Sequence[Model[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
+    rows = list(X)
+    return (model.predict(rows) for model in models)
 
 
 def _pays(trees: Sequence[Tree[object]], X: Sequence[Row]) -> bool:
