@@ -12,6 +12,7 @@ from tests.benchmarks import features, fits, processes, tables
 GROUPS = {
     "tuned-tables": tables.tuned,
     "unseen-tables": tables.unseen,
+    "free-screen": tables.free_screen,
     "forests": fits.forests,
     "boosting": fits.boosting,
     "regularized": fits.regularized,

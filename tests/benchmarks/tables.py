@@ -2,12 +2,16 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 import xgboost
 from sklearn import ensemble, model_selection
 
 import plainforest as pf
+from plainforest.estimators import trees
+from plainforest.trees.grow import Screen
+from plainforest.trees.screen.shortlist import screen_for
 from tests.benchmarks.timing import race, summarise
 
 # Each table's target, and then the columns that would give it away.
@@ -72,3 +76,45 @@ def tuned(repeats):
 def unseen(repeats):
     for family in FAMILIES:
         summarise([race_on(name, family, repeats) for name in UNSEEN])
+
+
+class Recording(Screen):
+    def __init__(self, screen, tape):
+        self.screen, self.tape = screen, tape
+
+    def questions(self, node, features):
+        self.tape.append(list(self.screen.questions(node, features)))
+        return self.tape[-1]
+
+    def below(self, left, right):
+        return Recording(self.screen.below(left, right), self.tape)
+
+
+class Replaying(Screen):
+    def __init__(self, tape):
+        self.tape = iter(tape)
+
+    def questions(self, node, features):
+        return next(self.tape)
+
+
+def race_with_a_free_screen(name, repeats):
+    has_classes, (X, _, y, _), (codes, *_) = real(name)
+    kind, tape = "RandomForestClassifier" if has_classes else "RandomForestRegressor", []
+    ours, theirs = (getattr(library, kind)(FAMILIES["RandomForest"]) for library in (pf, ensemble))
+    with patch.object(trees, "screen_for", lambda *tree: Recording(screen_for(*tree), tape)):
+        ours.fit(X, y)
+
+    def replay():
+        screen = Replaying(tape)
+        with patch.object(trees, "screen_for", lambda *tree: screen):
+            ours.fit(X, y)
+
+    contenders = {"ours": replay, "scikit-learn": lambda: theirs.fit(codes, y)}
+    return race(f"{name}, RandomForest", repeats, contenders)
+
+
+def free_screen(repeats):
+    """What no screen can save: a forest whose screen only repeats what it said in a first fit."""
+    for names in UNSEEN, TUNED:
+        summarise([race_with_a_free_screen(name, repeats) for name in names])

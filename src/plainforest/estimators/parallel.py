@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LARGE = 50_000  # Cells of data from which processes are sure to pay.
 # Seconds of remaining work from which they do on smaller data. A process that is not forked must
 # first import the package.
-WORTHWHILE = 0.5 if sys.platform == "linux" and sys.version_info < (3, 14) else 1.0
+WORTHWHILE = 0.2 if sys.platform == "linux" and sys.version_info < (3, 14) else 1.0
 BATCHES = 8  # Tasks given to an executor, unless n_jobs says otherwise.
 CPU_QUOTA = "/sys/fs/cgroup/cpu.max"  # A container's: microseconds allowed, and in what period.
 

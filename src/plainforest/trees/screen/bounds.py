@@ -7,6 +7,7 @@ Often that is enough to name the winner, and then the node's rows are neither so
 from collections.abc import Sequence
 from math import inf
 
+from plainforest.core.table import Table
 from plainforest.trees.screen.sums import NEARLY, Sums
 from plainforest.trees.screen.tally import Tally
 from plainforest.trees.split import midpoint
@@ -22,12 +23,13 @@ def judge(
     """
     if sweep.centre != sweep.centre:
         return {}, None
-    table, _, centre, _, term_unit, _, weight_unit, weights_are_exact, _ = tally.rounded
+    rounded = tally.rounded
+    term_unit, weight_unit = rounded.term_unit, rounded.weight_unit
     # In the tally's units, a side's s is its terms, less `zero`, less `shift` times its weight.
-    shift = (sweep.centre - centre) * weight_unit / term_unit
+    shift = (sweep.centre - rounded.centre) * weight_unit / term_unit
     zero, ridge = -sweep.start[0] / term_unit, sweep.start[1] / weight_unit
     # The most that rounding can have taken from a side's weight, and done to its s.
-    lost = 0 if weights_are_exact else n_rows
+    lost = 0 if rounded.weights_are_exact else n_rows
     blur = n_rows + 1 + lost * abs(shift) + 1e-15 * abs(sweep.centre) * sweep.total / term_unit
     whole, top = tally.weight, tally.weight + ridge
     unit = term_unit / weight_unit * term_unit
@@ -47,28 +49,33 @@ def judge(
             best, second, leader = bound, best, (feature, terms, weights, figures)
         elif bound > second:
             second = bound
-    if best == -inf or table.has_missing[leader[0]]:
+    if best == -inf or rounded.table.has_missing[leader[0]]:
         return bounds, None
 
     # The least that the likeliest question can gain [bounds.winner].
     feature, terms, weights, figures = leader
     place = figures.index(max(figures))
-    w, values = weights[place], table.values[feature]
+    w = weights[place]
     size = max(0.0, abs(terms[place] - zero - shift * w) - blur)
     least = (size * size / (w + ridge + lost) + size * size / (top - w + lost)) * unit * NEARLY
     if min(w, whole - w) * weight_unit * NEARLY < sweep.sure_weight:
         return bounds, None
     sweep.bar = max(sweep.bar, least - sweep.window)
 
-    # Several of the table's questions may part this node alike, and they are no rivals.
-    alike: Sequence[int]
+    question, alike = _in_this_node(rounded.table, feature, place, weights)
+    for p in alike:
+        figures[p] = -inf  # They are no rivals.
+    return bounds, question if max(second, max(figures) * factor) < sweep.bar else None
+
+
+def _in_this_node(
+    table: Table, feature: int, place: int, weights: Sequence[int]
+) -> tuple[Split, Sequence[int]]:
+    """The node's own question for one of the table's, and all of those that part it alike."""
+    values = table.values[feature]
     if table.is_category[feature]:
         present = [p for p, weight in enumerate(weights) if weight]
         alike = present if len(present) == 2 else [place]
-        question = Split(feature, 0.0, False, 0.0, frozenset({int(values[alike[0]])}))
-    else:
-        alike = range(place, place + weights.count(w))
-        question = Split(feature, midpoint(values[place], values[alike[-1] + 1]), False)
-    for p in alike:
-        figures[p] = -inf
-    return bounds, question if max(second, max(figures) * factor) < sweep.bar else None
+        return Split(feature, 0.0, False, 0.0, frozenset({int(values[alike[0]])})), alike
+    above = place + weights.count(weights[place])  # The next value that the node holds.
+    return Split(feature, midpoint(values[place], values[above]), False), range(place, above)

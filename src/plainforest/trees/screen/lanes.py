@@ -5,14 +5,13 @@ left. Multiply each row by its term, add the rows up, and every lane holds its l
 """
 
 from collections.abc import Sequence
-from itertools import islice
 from struct import Struct, pack
 
 from plainforest.core.table import Table
 from plainforest.trees.split import every_question
 
 FEW = 32  # The most questions that a feature with lanes may have.
-FEWEST = 3  # The best feature is swept anyway, so with fewer than this little is saved.
+FEWEST = 3  # With fewer such features than this, sweeping them is as quick as rounding the rows.
 MOST_LANES = 20_000_000  # For all the rows together, at a little over four bytes each.
 HALF = 2**31  # Added to every lane before it is read, so that a negative sum borrows nothing.
 
@@ -26,12 +25,10 @@ class Lanes:
             if len(table.values[feature]) > FEW:
                 continue
             examples = dict(zip(ranks, range(n_rows)))  # A row for each value.
-            if not 1 < len(examples) <= FEW:
+            questions = list(every_question(table, [*examples.values()], [feature]))
+            if len(examples) == 1 or len(questions) > FEW:
                 continue
-            questions = list(
-                islice(every_question(table, [*examples.values()], [feature]), FEW + 1)
-            )
-            if len(questions) > FEW or (self.count + len(questions)) * n_rows > MOST_LANES:
+            if (self.count + len(questions)) * n_rows > MOST_LANES:
                 continue
             column, layout = table.columns[feature], f"<{len(questions)}I"
             answers = {
@@ -44,7 +41,7 @@ class Lanes:
             self.count += len(questions)
         self.rows = [int.from_bytes(b"".join(parts), "little") for parts in zip(*columns)]
         self.rows = self.rows or [0] * n_rows
-        self.total = sum(self.rows)
+        self.total = sum(self.rows)  # How many of the table's rows each question sends left.
         self.halves = int.from_bytes(pack("<I", HALF) * self.count, "little")
 
     def are_worth_adding(self, features: Sequence[int]) -> bool:
@@ -53,4 +50,5 @@ class Lanes:
         return served >= FEWEST and self.count <= 2 * FEW * served
 
     def as_bytes(self, total: int) -> bytes:
-        return (total + self.halves ^ self.halves).to_bytes(4 * self.count, "little")
+        """Each lane as a signed number."""
+        return ((total + self.halves) ^ self.halves).to_bytes(4 * self.count, "little")

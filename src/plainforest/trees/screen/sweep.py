@@ -26,10 +26,9 @@ Origin = tuple[int, bool]
 # category they are both one of its rows, or one that lacks the feature for "is it missing?".
 Entry = tuple[float, Origin, int, int]
 
-
-# A feature's bit, its ranks, the same as a key for sorting, the origin of its cuts, and whether
-# one scan tries all its questions.
-Column = tuple[int, list[int], Callable[[int], int], Origin, bool]
+# A feature's ranks, the same as a key for sorting, the origin of its cuts, and whether one scan
+# tries all its questions.
+Column = tuple[list[int], Callable[[int], int], Origin, bool]
 
 
 def _columns(table: Table) -> list[Column]:
@@ -37,7 +36,7 @@ def _columns(table: Table) -> list[Column]:
     for feature, rank in enumerate(table.ranks):
         has_order = not table.is_category[feature] or len(table.values[feature]) <= 2
         is_simple = has_order and not table.has_missing[feature]
-        columns.append((1 << feature, rank, rank.__getitem__, (feature, False), is_simple))
+        columns.append((rank, rank.__getitem__, (feature, False), is_simple))
     return columns
 
 
@@ -117,12 +116,12 @@ class Sweep:
         columns, is_short = self.columns, len(rows) < LONG and self.min_leaf == 1
         perfect = self.ceiling - self.tolerance / 100 - self.window
         for feature in features:
-            bit, rank, key, origin, is_simple = columns[feature]
-            if constant & bit:
+            if constant >> feature & 1:
                 continue
+            rank, key, origin, is_simple = columns[feature]
             order = orders[feature] if orders else sorted(rows, key=key)
             if rank[order[0]] == rank[order[-1]]:
-                constant |= bit
+                constant |= 1 << feature
                 continue
             if not (is_simple and is_short):
                 self.offer_feature(order, rank, feature)

@@ -93,7 +93,7 @@ def first_tally(sweep: Sums, root: Node[object], features: Sequence[int]) -> Tal
     if not (rounded := _rounded(sweep, root, lanes)):
         return None
     if is_plain := rounded.unweighted and len(rows) == len(table.X):
-        # A booster's roots all have the same weights, so those are added up once for the fit.
+        # Every row weighs 1, as in each round of a booster, so the table has the weights' sums.
         tally = Tally(rounded, sum(map(mul, rounded.terms, lanes.rows)), lanes.total, len(rows), {})
     else:
         tally = _in_lanes(rounded, rows)
