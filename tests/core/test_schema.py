@@ -1,3 +1,4 @@
+from collections import deque
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plainforest.core.columns import columns_of
-from plainforest.core.schema import Schema
+from plainforest.core.schema import Column, Schema
 
 
 def learn(X):
@@ -66,3 +67,21 @@ def test_columns_are_matched_by_name():  # [schema.by-name]
         schema.rows([{"a": 1}])
     with pytest.raises(ValueError, match="1 features"):
         schema.rows([[1]])
+
+
+@pytest.mark.parametrize("kind", [list, deque])
+@pytest.mark.parametrize("number", [float, int])
+def test_coded_rows_do_not_share_the_callers_column(kind, number):
+    column = kind(map(number, range(100)))
+    rows = Schema((Column("a", "number"),)).rows({"a": column})
+    column.reverse()
+    assert rows[:50] == [(float(x),) for x in range(50)]
+
+
+def test_a_cell_that_only_acts_as_an_index_is_no_number():
+    class Index:
+        def __index__(self):
+            return 3
+
+    with pytest.raises(ValueError, match="row 99"):
+        Schema((Column("a", "number"),)).rows([[0]] * 99 + [[Index()]])

@@ -32,4 +32,4 @@ def test_the_distance_is_the_exact_one_rounded_once(y, random):
     with localcontext(Context(prec=200)):
         distance = float((Decimal(squares.numerator) / squares.denominator).sqrt())
     random.shuffle(y)
-    assert impurity.squared_distance(y, 0.3) == distance * distance
+    assert impurity.unweighted_squared_error(y, 0.3) == distance * distance

@@ -17,7 +17,6 @@ from plainforest.core.sampling import counts, given_rows, sample_features
 from plainforest.core.schema import Row
 from plainforest.core.table import Data, take
 from plainforest.trees.screen.bulk import predict_each
-from plainforest.trees.tree import Tree
 
 Output = TypeVar("Output")  # A number, or a probability for each class.
 
@@ -79,21 +78,11 @@ class Bagged(Generic[Output]):
 
     def predict(self, X: Sequence[Row]) -> list[Output]:
         """Ask every member, and combine their answers for each row [bagging.predict]."""
-        if self.trees:
-            answers = predict_each(self.trees, X)  # The same answers, found together.
+        if all(len(member.features) == len(X[0]) for member in self.members):
+            answers = predict_each([member.model for member in self.members], X)  # Only quicker.
         else:
             answers = (member.predict(X) for member in self.members)
         return [self.aggregate(row) for row in zip(*answers)]
-
-    @cached_property
-    def trees(self) -> list[Tree[Output]]:
-        """The members' models, if all are trees that number the columns as the table does."""
-        trees = [
-            member.model
-            for member in self.members
-            if isinstance(member.model, Tree) and member.features == [*range(len(member.features))]
-        ]
-        return trees if len(trees) == len(self.members) else []
 
 
 def bagging(

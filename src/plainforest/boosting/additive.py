@@ -6,14 +6,12 @@ See spec/boosting/additive.md.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
-from operator import add
 
 from plainforest.boosting.losses import Loss, Scores
 from plainforest.core.extremes import Scale
 from plainforest.core.learner import Output
 from plainforest.core.schema import Row
-from plainforest.trees.screen.bulk import added_up, predict_each
+from plainforest.trees.screen.bulk import summed
 from plainforest.trees.tree import Tree
 
 
@@ -25,35 +23,29 @@ class Additive:
     loss: Loss  # It turns scores into a number, or into probabilities.
     scale: Scale  # It does nothing unless the targets are extreme.
 
-    def predict(self, X: Sequence[Row]) -> Sequence[Output]:
-        """Each score is its start plus the steps of all its trees [additive.sum]."""
-        steps = predict_each(list(chain(*zip(*self._shrunken))), X)  # One score after another.
-        return self.outputs(
-            [added_up([start] * len(X), islice(steps, len(self.rounds))) for start in self.start]
-        )
-
     def stages(self, X: Sequence[Row]) -> Iterator[Scores]:
         """The scores of the rows after each round. The last are the model's."""
-        steps = predict_each(list(chain(*self._shrunken)), X)  # One round after another.
-        scores = [[start] * len(X) for start in self.start]
-        for _ in self.rounds:
-            scores = [list(map(add, F, next(steps))) for F in scores]
+        scores = [[constant] * len(X) for constant in self.start]
+        for trees in self.rounds:
+            scores = [add_tree(s, t, self.learning_rate, X) for s, t in zip(scores, trees)]
             yield scores
+
+    def predict(self, X: Sequence[Row]) -> Sequence[Output]:
+        """From the last stage. `summed` gives the same scores, without stopping at the others."""
+        return self.outputs(summed(self.start, self._shrunken, X))
 
     def outputs(self, scores: Scores) -> Sequence[Output]:
         return self.loss.outputs([self.scale.to_targets(column) for column in scores])
 
     @cached_property
-    def _shrunken(self) -> list[list[Tree[float]]]:
-        """The rounds, with the learning rate multiplied into their trees' values."""
-        return [
-            [tree.with_values([self.learning_rate * v for v in tree.value]) for tree in trees]
-            for trees in self.rounds
-        ]
+    def _shrunken(self) -> list[Tree[float]]:
+        """The first score's trees, then the next's, with the learning rate in their values."""
+        trees = [tree for of_one_score in zip(*self.rounds) for tree in of_one_score]
+        return [tree.with_values([self.learning_rate * v for v in tree.value]) for tree in trees]
 
 
 def add_tree(
     scores: list[float], tree: Tree[float], learning_rate: float, X: Sequence[Row]
 ) -> list[float]:
-    """F(x) + learning_rate * tree(x), for each row, while a booster is still growing."""
+    """F(x) + learning_rate * tree(x), for each row [additive.sum]."""
     return [score + learning_rate * step for score, step in zip(scores, tree.predict(X))]

@@ -58,14 +58,19 @@ def boost(
         ]
 
         # 4. Add it, shrunk: F(x) += learning_rate * tree(x). Many small steps overfit less.
-        scores = [stepped(F, each, learning_rate, data.table) for F, each in zip(scores, fitted)]
+        scores = [
+            stepped(F, tree, leaves, learning_rate, data.table)
+            for F, (tree, leaves) in zip(scores, fitted)
+        ]
         yield Round([tree for tree, _ in fitted], sample, gradients, scores)
 
 
-def stepped(F: list[float], fitted: Fitted, learning_rate: float, table: Table) -> list[float]:
-    """The scores after each row has taken the step of its leaf."""
-    tree, leaves = fitted
-    if sum(map(len, leaves.values())) < len(F):  # The rows outside the sample move too.
+def stepped(
+    F: list[float], tree: Tree[float], leaves: Leaves, learning_rate: float, table: Table
+) -> list[float]:
+    """tree(x) is the value of x's leaf, so all the rows of a leaf take the same step."""
+    n_placed = sum(len(rows) for rows in leaves.values())
+    if n_placed < len(F):  # Growing the tree placed only the sample's rows, and all must move.
         leaves = leaves_of(tree, table, list(range(len(F))))
     F = list(F)
     for leaf, rows in leaves.items():
@@ -83,7 +88,7 @@ def residual_tree(
     tree, leaves = grow(sample.table, criterion, settings._replace(shuffle_features=True), seed)
     if settings.ccp_alpha:
         tree = prune_by_cost(tree, settings.ccp_alpha)
-        leaves = leaves_of(tree, sample.table, sample.rows)
+        leaves = leaves_of(tree, sample.table, sample.rows)  # Pruning has joined some.
     if gradients.best_step is None:
         return tree, leaves  # Under squared error a leaf's mean residual is its best step.
 

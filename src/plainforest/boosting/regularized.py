@@ -56,7 +56,7 @@ def regularized_tree(
     # 3. From the leaves up, cut back the splits that gain less than gamma.
     if penalties.gamma:
         tree = prune_by_gain(tree, penalties.gamma)
-        leaves = leaves_of(tree, sample.table, sample.rows)
+        leaves = leaves_of(tree, sample.table, sample.rows)  # Pruning has joined some.
     return tree, leaves
 
 

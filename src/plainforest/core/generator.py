@@ -9,30 +9,14 @@ MASK = 2**64 - 1
 STEP = 0x9E3779B97F4A7C15
 ROWS, FEATURES, MEMBER = 0, 1, 2  # The streams of one member or round: what each draws.
 
-# Sixteen states side by side in one long integer, each with room above it for its products.
-BATCH = 16
-_LAYOUT = Struct("<" + "Q8x" * BATCH)
-_ONES = sum(1 << 128 * place for place in range(BATCH))
-_STEPS = sum((place + 1) * STEP << 128 * place for place in range(BATCH))
-_MASKS = _ONES * MASK
-
 
 def stream(seed: int, index: int) -> int:
     """Output number `index` of SplitMix64 [generator.stream]. It can seed a stream of its own."""
     return _mixed(seed + (index + 1) * STEP, MASK)
 
 
-def outputs(seed: int) -> Iterator[int]:
-    """Outputs 0, 1, 2 and so on, worked out a batch at a time."""
-    return chain.from_iterable(map(_batch, count(seed, BATCH * STEP)))
-
-
-def _batch(state: int) -> tuple[int, ...]:
-    mixed = _mixed((state & MASK) * _ONES + _STEPS, _MASKS)
-    return _LAYOUT.unpack(mixed.to_bytes(_LAYOUT.size, "little"))
-
-
 def _mixed(z: int, mask: int) -> int:
+    """Scramble a state. The mask keeps its low 64 bits, as unsigned arithmetic would."""
     z &= mask
     z = ((z ^ z >> 30) & mask) * 0xBF58476D1CE4E5B9 & mask
     z = ((z ^ z >> 27) & mask) * 0x94D049BB133111EB & mask
@@ -68,3 +52,21 @@ def shuffled(seed: int, n: int) -> Iterator[int]:
         j = i + (output * (n - i) >> 64)
         yield moved.get(j, j)
         moved[j] = moved.get(i, i)
+
+
+def outputs(seed: int) -> Iterator[int]:
+    """`stream(seed, 0)`, `stream(seed, 1)` and so on. The rest of this file only saves time."""
+    return chain.from_iterable(map(_batch, count(seed, BATCH * STEP)))
+
+
+# A batch of states lies side by side in one long integer, each with room above for its products.
+BATCH = 16
+_LAYOUT = Struct("<" + "Q8x" * BATCH)  # 64 bits, and then 64 that are skipped.
+_ONES = sum(1 << 128 * place for place in range(BATCH))
+_STEPS = sum((place + 1) * STEP << 128 * place for place in range(BATCH))
+_MASKS = _ONES * MASK
+
+
+def _batch(state: int) -> tuple[int, ...]:
+    mixed = _mixed((state & MASK) * _ONES + _STEPS, _MASKS)
+    return _LAYOUT.unpack(mixed.to_bytes(_LAYOUT.size, "little"))

@@ -1,6 +1,7 @@
 """What each column holds, and its values coded as doubles (spec/core/schema.md)."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
@@ -19,7 +20,8 @@ UNSEEN = -1.0  # The code of a category that training never saw.
 EPOCH = datetime(1970, 1, 1)
 _INFINITE = 2**1024 - 2**970  # The least number that rounds to infinity.
 _FEW = 32  # With no more rows than this, calls cost more than cells do.
-_NUMBERS = {int, float, bool, NoneType}
+_WHOLE = {int, bool}
+_NUMBERS = _WHOLE | {float, NoneType}
 _SIMPLE = _NUMBERS | {str}  # Among these, equal values are of one kind.
 
 
@@ -49,12 +51,10 @@ class Column:
             raise ValueError(f"row {row}, column {self.name!r}: {bad.args[1]}") from None
 
     def compact(self, cells: Sequence[object]) -> Sequence[float]:
-        """`encode`, but flags and small counts stay whole, as bytes: one quick call checks them."""
-        if type(cells[0]) in (int, bool) and isinstance(cells, list) and self.kind == "number":
-            try:
-                return bytes(cells)
-            except (TypeError, ValueError):
-                pass
+        """`encode`, but flags and small counts stay whole, as bytes."""
+        if self.kind == "number" and type(cells[0]) in _WHOLE and types_in(cells) <= _WHOLE:
+            with suppress(ValueError):  # Some number is not from 0 to 255.
+                return bytes(cast("list[int]", list(cells)))
         return self.encode(cells)
 
     def _encode(self, given: object) -> float:
@@ -169,7 +169,7 @@ def _quick_doubles(cells: Sequence[object], types: set[type]) -> Sequence[float]
     """Python's own numbers as doubles. None if there is any other cell, or an infinite one."""
     if not types <= _NUMBERS:
         return None
-    doubles = cast("Sequence[float]", cells)
+    doubles = cast("list[float]", list(cells))  # A copy, as the caller may yet change the column.
     if types != {float}:
         try:
             doubles = [nan if cell is None else cell * 1.0 for cell in doubles]

@@ -19,6 +19,7 @@ from plainforest.estimators.parameters import SEED_OR_ROWS, RandomState, given_s
 from plainforest.estimators.predictors import Classifier, Regressor
 from plainforest.evaluation.metrics import score_outputs
 from plainforest.evaluation.scorers import Scorer, scorer_named
+from plainforest.trees.tree import Tree
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -73,7 +74,8 @@ class BaggedEstimator(Estimator):
         return self
 
     def _batch_size(self) -> int:
-        return BULK_BATCH if self.model_.trees else BATCH
+        members = self.model_.members  # All their answers for a batch are held at once.
+        return BULK_BATCH if len(members) <= 250 and isinstance(members[0].model, Tree) else BATCH
 
     def _bags(self, data: Data, n_members: int) -> Bags:
         n_rows, given = len(data.rows), given_samples(self.random_state)

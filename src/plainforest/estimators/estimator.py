@@ -21,7 +21,7 @@ Self = TypeVar("Self", bound="Estimator")
 Kept = TypeVar("Kept")
 
 BATCH = 4096  # Rows predicted at a time, which bounds what an ensemble holds in memory.
-BULK_BATCH = 4 * BATCH  # Trees that answer together hold little, and are quicker on more rows.
+BULK_BATCH = 4 * BATCH  # Trees that answer together are quicker on more rows.
 # Parameters that have no say in what any one member comes out as.
 _NOT_IN_A_MEMBER = (
     "n_estimators",

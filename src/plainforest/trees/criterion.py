@@ -15,10 +15,10 @@ from plainforest.core import arithmetic, extremes
 from plainforest.core.learner import Probabilities
 from plainforest.core.sparse import divided
 from plainforest.core.table import Table
-from plainforest.trees.impurity import squared_distance, squared_error
+from plainforest.trees.impurity import squared_error, unweighted_squared_error
 
 Value = TypeVar("Value", covariant=True)
-MANY = 50  # Rows from which `squared_distance` saves time.
+MANY = 50  # Rows past which `unweighted_squared_error` saves time.
 TIES = 10**12  # Gains are tied if they differ by no more than one part in this of the cost.
 
 
@@ -40,7 +40,7 @@ class Criterion(Generic[Value]):
     unit = 1.0  # Costs are in multiples of its square. It is 1 unless the targets are extreme.
 
     def rows(self, table: Table) -> list[int]:
-        """The root's. `fsum` is exact, so their order cannot matter [table.row-order]."""
+        """The root's. Sums are rounded only once, so their order is moot [table.row-order]."""
         return list(compress(range(len(table.X)), self.weights))
 
     def measure(self, rows: list[int]) -> Node[Value]:
@@ -100,15 +100,14 @@ class SquaredError(Criterion[float]):
         weight = fsum(weights)
         if y[0] == y[-1] and y.count(y[0]) == len(y):
             return Node(rows, weight, y[0])
-        if self.unit != 1:
-            mean = cost = 0.0  # The squares could overflow.
-        elif self.is_unweighted and len(rows) > MANY:
-            mean = fsum(y) / weight
-            cost = squared_distance(y, mean)
-        else:
-            mean = fsum(map(mul, y, weights)) / weight
-            cost = squared_error(y, weights, mean)
-        if cost < 1e-100 + 1e-15 * weight * mean * mean:  # The targets are extreme, or very close.
+        if is_ordinary := self.unit == 1:
+            mean = fsum(y if self.is_unweighted else map(mul, y, weights)) / weight
+            if len(y) <= MANY or not self.is_unweighted:
+                cost = squared_error(y, weights, mean)
+            else:
+                cost = unweighted_squared_error(y, mean)
+        # Targets that are huge, tiny or very close together need the same done with more care.
+        if not is_ordinary or cost < 1e-100 + 1e-15 * weight * mean * mean:
             mean = arithmetic.mean(y, weights)
             cost = extremes.careful_squared_error(y, weights, self.unit)
         return Node(rows, weight, mean, False, cost / weight, cost, cost / TIES)

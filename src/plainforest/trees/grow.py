@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, nextafter
 from typing import Generic, NamedTuple
 
 from plainforest.core.generator import shuffled, stream
@@ -22,13 +22,13 @@ class Screen:
     """
 
     def __init__(self, table: Table, criterion: Criterion[object], min_leaf: int) -> None:
-        self.table = table
+        self.table = table  # A cleverer screen needs the other two as well.
 
     def questions(self, node: Node[object], features: Sequence[int]) -> Iterable[Split]:
         return every_question(self.table, node.rows, features)
 
     def below(self, left: Node[object], right: Node[object]) -> "Screen":
-        """The screen for the children of the node that it was last asked about."""
+        """Called once the node in hand has its split: the screen for its two children."""
         return self
 
 
@@ -68,7 +68,7 @@ class Pending(Generic[Value]):
     right: Node[Value]
     screen: Screen
 
-    def priority(self) -> tuple[float, float]:
+    def priority(self) -> tuple[float, int]:
         return self.split.gain, self.number
 
 
@@ -124,10 +124,11 @@ def grow(
 def _first_best(pending: Sequence[Pending[Value]]) -> int:
     """The place of the oldest of the sorted splits that tie for the best [grow.best-first]."""
 
-    def first_above(gain: float, number: float) -> int:
-        return bisect_left(pending, (gain, number), key=Pending.priority)
+    def first_from(gain: float) -> int:
+        """The place of the oldest split with the least gain that is no less than this."""
+        return bisect_left(pending, gain, key=lambda leaf: leaf.split.gain)
 
-    place = oldest = first_above(pending[-1].split.gain - pending[-1].tolerance, -inf)
-    while (place := first_above(pending[place].split.gain, inf)) < len(pending):
+    place = oldest = first_from(pending[-1].split.gain - pending[-1].tolerance)
+    while (place := first_from(nextafter(pending[place].split.gain, inf))) < len(pending):
         oldest = place if pending[place].number < pending[oldest].number else oldest
     return oldest

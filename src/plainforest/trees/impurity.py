@@ -29,7 +29,7 @@ def squared_error(y: Sequence[float], weights: Sequence[float], mean: float) -> 
     return fsum([w * (target - mean) * (target - mean) for target, w in zip(y, weights)])
 
 
-def squared_distance(y: Sequence[float], mean: float) -> float:
-    """The same when every weight is 1, and fifteen times quicker."""
+def unweighted_squared_error(y: Sequence[float], mean: float) -> float:
+    """The same when every weight is 1, and fifteen times quicker: a distance, squared."""
     distance = dist(y, (mean,) * len(y))
     return distance * distance

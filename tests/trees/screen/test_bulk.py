@@ -77,3 +77,11 @@ def test_many_rows_are_predicted_as_each_is_alone(max_features):
     X = [[None if a < 0.1 else a, "xyz"[int(3 * b)], int(9 * c)] for a, b, c in columns]
     model = pf.BaggingRegressor(max_features=max_features).fit(X[:30], uniforms(9, 30))
     assert model.predict(X) == [model.predict([row])[0] for row in X]
+
+
+@pytest.mark.parametrize("n_categories, is_in_bulk", [(3, True), (4000, False)])
+def test_splits_that_name_too_many_categories_are_walked(n_categories, is_in_bulk):
+    stump = TreeBuilder()
+    root, left, right = (stump.add_leaf(value, 1, 0, 1) for value in (0, 1, 2))
+    stump.add_split(root, Split(0, 0, False, 0, frozenset(range(n_categories))), left, right)
+    assert bulk._pays([stump.build()] * 50, [[1.0]] * 100_000) == is_in_bulk

@@ -1,6 +1,8 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import plainforest as pf
 from tests.support import UNEVEN, WILD, check_model, tables
 
 SIZES = st.sampled_from([0, 0.25, 1, 2.5])
@@ -23,3 +25,10 @@ def test_lasso_can_make_a_split_pay_that_ridge_alone_would_not():
     t = {"task": "regression", "X": [[0], [1]], "y": [0.75, -0.25], "weights": [1, 1]}
     params = {"n_estimators": 1, "reg_alpha": 0.5, "base_score": 0}
     assert "left" in check_model("regularized_boosting", t, params)["trees"][0]
+
+
+@pytest.mark.parametrize("reg_lambda", [1e15, 1e16, 1e17, 1e30])
+def test_a_ridge_that_swallows_the_hessians_hides_no_cut(reg_lambda):
+    model = pf.RegularizedBoostingRegressor(n_estimators=1, reg_lambda=reg_lambda)
+    tree = model.fit([[0], [1], [2], [3]], [0, 0, 2, 2]).model_.rounds[0][0]
+    assert [split.threshold for split in tree.split if split] == [1.5]

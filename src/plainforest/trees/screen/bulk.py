@@ -26,7 +26,7 @@ Question = float | frozenset[int]  # A threshold, or the categories that go left
 Answers = tuple[dict[Question, RowSet], RowSet]
 
 FEWEST_ROWS = 64
-STEPS_AT_ONCE = 100
+STEPS_AT_ONCE = 100  # Of a sum. One call adds that many trees to a row.
 MOST_BITS = 2**29  # Nodes times rows, for the trees that are taken together. It bounds the memory.
 # For each bit of a byte, a table that turns the byte into "1" if that bit is 0, and else into "0".
 IS_CLEAR = [(b"1" * 2**bit + b"0" * 2**bit) * 2 ** (7 - bit) for bit in range(8)]
@@ -44,11 +44,15 @@ def predict_each(models: Sequence[Model[Value]], X: Sequence[Row]) -> Iterator[S
     return chain.from_iterable((in_bulk if _pays(g, X) else _walked)(g, X) for g in groups)
 
 
-def added_up(totals: list[float], steps: Iterator[Sequence[float]]) -> list[float]:
-    """Each row's total plus each tree's step for that row in turn, with one call for many."""
-    while some := list(islice(steps, STEPS_AT_ONCE)):
-        totals = list(map(running_sum, zip(*some), totals))
-    return totals
+def summed(starts: list[float], trees: list[Tree[float]], X: Sequence[Row]) -> list[list[float]]:
+    """For each start, a running sum over its equal share of the trees, for each row."""
+    steps, sums = predict_each(trees, X), []
+    for start in starts:
+        own, totals = islice(steps, len(trees) // len(starts)), [start] * len(X)
+        while some := list(islice(own, STEPS_AT_ONCE)):
+            totals = list(map(running_sum, zip(*some), totals))
+        sums.append(totals)
+    return sums
 
 
 def _walked(models: Sequence[Model[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
@@ -66,7 +70,13 @@ def _pays(trees: Sequence[Tree[object]], X: Sequence[Row]) -> bool:
     per_row = sum(0.3 if isinstance(column, bytes) else 3 for column in first_row) / len(first_row)
     ranking = min(len(first_row), n_nodes // 2) * (per_row * n_rows + 400)
     parting = n_nodes * (11 + n_rows / 1000) + len(trees) * (n_rows + 100)
-    return ranking + parting < walking
+    if ranking + parting >= walking:
+        return False
+    # Each category that a split names needs two more sets, and is joined to the split's others.
+    named = [(s.feature, s.categories) for t in trees for s in t.split if s and s.categories]
+    n_codes = len({(feature, code) for feature, codes in set(named) for code in codes})
+    joining = (2 * n_codes + sum(len(codes) for _, codes in set(named))) * (3 + n_rows / 1000)
+    return 2 * n_codes * n_rows <= MOST_BITS // 2 and ranking + parting + joining < walking
 
 
 def in_bulk(trees: Sequence[Tree[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:

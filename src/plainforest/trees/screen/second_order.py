@@ -81,7 +81,9 @@ class SecondOrderSums(Sums):
         if estimate < self.bar:
             return
         if least := criterion.min_weight:
-            blur = 0.0 if self.unweighted and H % 1 == 0 else self.n_rows * EPSILON
+            blur = self.n_rows * EPSILON
+            if self.unweighted and H % 1 == 0 and blur * summed < 0.5:
+                blur = 0.0  # H counts rows, and is off by too little to be another count.
             if H + blur * summed < least or rest + blur * self.total < least:
                 return
             if H - blur * summed < least or rest - blur * self.total < least:
