@@ -1,23 +1,25 @@
-"""`python -m tests [OPTION ...]` runs pytest once on each core, each with a share of the tests."""
+"""`python -m tests [OPTION ...]` runs pytest once on each core. Each takes the next free file."""
 
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from tempfile import TemporaryDirectory
 
 PARTS = min(os.cpu_count() or 1, 8)
-NO_TESTS = 5  # pytest's status for a part that is left with none.
 
 
-def run(part):
-    command = [sys.executable, "-m", "pytest", "-q", f"--part={part}/{PARTS}", *sys.argv[1:]]
+def run(part, claims):
+    command = [sys.executable, "-m", "pytest", "-q", f"--claims={claims}"]
+    command += ["-o", "console_output_style=classic", *sys.argv[1:]]  # No part reaches 100%.
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     print(f"Part {part} of {PARTS}\n{done.stdout}", flush=True)
     return done.returncode
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every child compiles the package again.
     print(f"Running the tests in {PARTS} parts. Each reports when it ends.", flush=True)
-    with ThreadPoolExecutor(PARTS) as pool:
-        statuses = set(pool.map(run, range(1, PARTS + 1)))
-    sys.exit(0 if statuses - {NO_TESTS} == {0} else 1)
+    with TemporaryDirectory() as claims, ThreadPoolExecutor(PARTS) as pool:
+        statuses = set(pool.map(run, range(1, PARTS + 1), [claims] * PARTS))
+    sys.exit(0 if statuses == {0} else 1)

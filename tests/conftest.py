@@ -1,7 +1,13 @@
+import gc
 import sys
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+import plainforest
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -22,9 +28,38 @@ def recursion_limit_is_put_back():
 
 
 def pytest_addoption(parser):
-    parser.addoption("--part", default="1/1", help="2/3 runs the second of every three tests")
+    parser.addoption("--claims", help="a folder in which several runs share out the test files")
 
 
-def pytest_collection_modifyitems(config, items):
-    part, parts = map(int, config.getoption("--part").split("/"))
-    items[:] = items[part - 1 :: parts]
+def pytest_configure(config):
+    config.addinivalue_line("markers", "shares(name): files with a cached result, for one process")
+
+
+def pytest_collection_finish():
+    # Hypothesis draws on the constants of loaded modules. They must not depend on what has run.
+    for module in walk_packages(plainforest.__path__, "plainforest."):
+        import_module(module.name)
+    # The tests make few cycles, and the collector need not search the modules for them.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def pytest_runtestloop(session):
+    """With --claims, run each file that no other process has taken, so that all end together."""
+    folder = session.config.getoption("--claims")
+    if not folder or session.testsfailed or session.config.option.collectonly:
+        return None  # pytest's own loop takes over.
+    groups = {}
+    for item in session.items:
+        mark = item.get_closest_marker("shares")
+        groups.setdefault(mark.args[0] if mark else item.path, []).append(item)
+    for number, items in enumerate(groups.values()):
+        try:
+            Path(folder, str(number)).mkdir()  # Only one process can succeed.
+        except FileExistsError:
+            continue
+        for item, following in zip(items, [*items[1:], None]):
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+            if reason := session.shouldfail or session.shouldstop:
+                raise session.Failed(reason)
+    return True
