@@ -6,7 +6,7 @@ It shares no code with the library. `ways` is a set of names: mistakes, or conve
 import math
 import random
 from array import array
-from collections import Counter
+from functools import lru_cache
 from statistics import fmean
 
 
@@ -33,30 +33,37 @@ def walk(node, row, ways=()):
 
 
 def candidates(X, rows, j, ways):
-    values = sorted({X[i][j] for i in rows})
+    """Each test of feature j, with the rows that it sends left, and right."""
+    x = [row[j] for row in X]
+    values = sorted({x[i] for i in rows})
     if "integers as categories" in ways:
         for v in values:
-            yield {"categories": [v]}, [i for i in rows if X[i][j] == v]
+            yield (
+                {"categories": [v]},
+                [i for i in rows if x[i] == v],
+                [i for i in rows if x[i] != v],
+            )
     elif "equal values" in ways:
-        order = sorted(rows, key=lambda i: X[i][j])
+        order = sorted(rows, key=x.__getitem__)
         for k in range(1, len(order)):
-            yield {"threshold": (X[order[k - 1]][j] + X[order[k]][j]) / 2}, order[:k]
+            test = {"threshold": (x[order[k - 1]] + x[order[k]]) / 2}
+            yield test, order[:k], sorted(order[k:], key=rows.index)
     else:
         for a, b in zip(values, values[1:] + values[-1:] * ("empty child" in ways)):
             t = b if "strict" in ways else a if "observed" in ways else (a + b) / 2
-            yield {"threshold": t}, [i for i in rows if X[i][j] <= a]
+            yield {"threshold": t}, [i for i in rows if x[i] <= a], [i for i in rows if x[i] > a]
 
 
 def grow(X, rows, gain_of, leaf, ways, params, features=None, depth=0):
     """`gain_of(rows, left, right, depth)` is None for a split that is refused."""
+    rows = tuple(rows)
     node, best = {"value": leaf(rows, depth)}, None
     min_leaf = params.get("min_samples_leaf", 1) + ("leaf >" in ways) - ("leaf >= - 1" in ways)
     min_split = params.get("min_samples_split", 2) + ("split >" in ways) - ("split - 1" in ways)
     if depth >= params.get("max_depth", 99) + ("deep" in ways) or len(rows) < min_split:
         return node
     for j in features() if features else range(len(X[0])):
-        for test, left in candidates(X, rows, j, ways):
-            right = list((Counter(rows) - Counter(left)).elements())
+        for test, left, right in candidates(X, rows, j, ways):
             if min(len(left), len(right)) >= min_leaf - ("empty child" in ways):
                 gain = gain_of(rows, left, right, depth)
                 lead = -1e-13 if "last tie" in ways else 1e-13
@@ -71,28 +78,38 @@ def grow(X, rows, gain_of, leaf, ways, params, features=None, depth=0):
 
 def cart(X, y, rows, ways, params, w=None, leaf=None, features=None):
     w, is_classes = w or [1] * len(y), isinstance(y[0], int)
+    n_classes = is_classes and max(y) + 1
 
     def totals(rows):
-        return [sum(w[i] for i in rows if y[i] == c) for c in range(max(y) + 1)]
+        counts = [0] * n_classes
+        for i in rows:
+            counts[y[i]] += w[i]
+        return counts
 
     def cost(rows, about=None):
         if not rows:
             return 0
         if not is_classes:
-            centre = fmean(y[i] for i in about or rows)
-            return sum((y[i] - centre) ** 2 for i in rows)
+            centre = fmean([y[i] for i in about or rows])
+            return sum([(y[i] - centre) ** 2 for i in rows])
         counts = totals(rows)
         if params.get("criterion") == "error":
             return sum(counts) - max(counts)
         return sum(counts) - sum(c * c for c in counts) / sum(counts)
 
+    @lru_cache(1)
+    def parent(rows):
+        """Whether a node is pure, and its cost. All its cuts ask in a row."""
+        return len({y[i] for i in rows}) == 1, cost(rows)
+
     def gain_of(rows, left, right, depth):
-        if len({y[i] for i in rows}) == 1 and "empty child" not in ways:
+        is_pure, whole = parent(rows)
+        if is_pure and "empty child" not in ways:
             return None
         if "unweighted" in ways:
             return -cost(left) / len(left) - cost(right) / len(right)
         about = rows if "parent's mean" in ways else None
-        gain = cost(rows) - cost(left, about) - cost(right, about)
+        gain = whole - cost(left, about) - cost(right, about)
         is_refused = ("floor" in ways and gain < 1e-7) or ("no zero gain" in ways and gain < 1e-13)
         return None if is_refused else gain
 
@@ -214,12 +231,12 @@ def regularized(X, y, ways=(), **params):
     def sums(rows, depth):
         ridge = 3.9 if "lambda 3.9" in ways else params["reg_lambda"]
         ridge *= not (depth and "lambda lost" in ways)
-        return sum(g[i] for i in rows), sum(h[i] for i in rows) + ridge
+        return sum([g[i] for i in rows]), sum([h[i] for i in rows]) + ridge
 
     def gain_of(rows, left, right, depth):
         for side in (left, right):
             own = range(len(side)) if "wrong rows" in ways else side
-            if sum(h[i] for i in (rows if "parent's rows" in ways else own)) < least:
+            if sum([h[i] for i in (rows if "parent's rows" in ways else own)]) < least:
                 return None
         a, b, c = (G * G / H for G, H in (sums(r, depth) for r in (left, right, rows)))
         gain = (a + b - c) / (2 if "half" in ways else 1)
