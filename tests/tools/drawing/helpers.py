@@ -2,14 +2,10 @@
 
 import csv
 import re
-from functools import cache
 from itertools import combinations
 from pathlib import Path
-from random import Random
 from unicodedata import combining, east_asian_width
 from xml.etree import ElementTree
-
-from plainforest.tools.lessons.lessons import LESSONS
 
 NASTY = '<b>&amp; "q" \\N\x1b[31m\x00\n\u202e\ud800\uffff'
 CATS_FILE = Path(__file__).parents[2] / "data/cats.csv"
@@ -75,10 +71,3 @@ def numbers_after(text, header, n):
     lines = text.splitlines()
     at = next(i for i, line in enumerate(lines) if re.search(header, line))
     return [[float(cell) for cell in line.split()] for line in lines[at + 1 : at + 1 + n]]
-
-
-@cache
-def lesson(name):
-    """A lesson's table as dicts, its verdicts and its plot; run once for all the tests."""
-    (header, *rows), findings, plot = LESSONS[name].experiment(Random(0))
-    return [dict(zip(header, row)) for row in rows], list(findings.values()), plot

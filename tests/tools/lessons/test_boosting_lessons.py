@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.tools.drawing.helpers import lesson
+from tests.tools.lessons.scripts import lesson
+
+pytestmark = pytest.mark.shares("lessons")
 
 
 def test_shrinkage():

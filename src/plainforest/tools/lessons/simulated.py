@@ -22,4 +22,4 @@ def additive(x: list[float]) -> float:
 
 
 def squared_error(predicted: Sequence[float], y: Sequence[float]) -> float:
-    return fmean((a - b) ** 2 for a, b in zip(predicted, y))
+    return fmean([(a - b) ** 2 for a, b in zip(predicted, y)])
