@@ -1,8 +1,9 @@
 """The definitions of AdaBoost: SAMME for classes, and AdaBoost.R2 for numbers."""
 
 from collections.abc import Sequence
-from itertools import accumulate, permutations, product
+from itertools import accumulate, compress, permutations, product
 from math import exp, log
+from operator import itemgetter, ne
 from random import Random
 
 from plainforest.tools.check.cart import cuts, grow
@@ -43,40 +44,43 @@ def samme(run: Run) -> list[Value]:
     return [tuple(share / (sum(map(abs, tally)) or 1) for share in tally) for tally in tallies]
 
 
-def _member(run: Run, weights: list[float]) -> tuple[list[int], float]:
+def _member(run: Run, weights: list[float]) -> tuple[Sequence[int], float]:
     """A weak learner's class for each query, and the weight of the rows that it gets wrong."""
     probe = run.probe
-    rows, classes = range(len(probe.y)), range(probe.n_classes)
-
-    def error_of(votes: Sequence[int]) -> float:
-        return sum([w for w, vote, label in zip(weights, votes, probe.y) if vote != label])
-
     if len(set(probe.X)) == 1:
         raise Undecided  # There is no stump.
     is_stump = run.number("max_depth", 1) == 1 and not run.has("criterion")
-    if not (is_stump and (run.uses("error") or run.uses("two-sided"))):
-        values = grow(run, rows, Impurity(run, probe.y, weights, len(classes)), 1)
-        vote_of = {value: run.choose(likeliest(value)) for value in sorted(set(values))}
-        votes = [vote_of[value] for value in values]
-        return votes, error_of(votes)
+    if is_stump and (run.uses("error") or run.uses("two-sided")):
+        return run.choose(run.recall(("stump", *weights), lambda: _best_stumps(run, weights)))
+    values = grow(run, range(len(probe.y)), Impurity(run, probe.y, weights, probe.n_classes), 1)
+    vote_of = {value: run.choose(likeliest(value)) for value in sorted(set(values))}
+    votes = [vote_of[value] for value in values]
+    return votes, _error(votes, probe.y, weights)
 
+
+def _error(votes: Sequence[int], y: Sequence[float], weights: list[float]) -> float:
+    return sum(compress(weights, map(ne, votes, y)))
+
+
+def _best_stumps(run: Run, weights: list[float]) -> list[tuple[Sequence[int], float]]:
+    """The votes and the error of each stump that ties for the least error."""
+    probe, classes = run.probe, range(run.probe.n_classes)
     pairs = list(permutations(classes, 2) if run.uses("two-sided") else product(classes, classes))
     stumps: dict[tuple[int, ...], float] = {}
-    for cut in cuts(run, rows):
-        sides = [cut.sends_left(run, query) for query in range(len(probe.queries))]
+    for cut in cuts(run, range(len(probe.y))):
+        by_side = itemgetter(*cut.sends_left(run, range(len(probe.queries))))
         for left, right in pairs:
-            stump = tuple(left if is_left else right for is_left in sides)
-            error = error_of(stump)
+            stump = by_side({True: left, False: right})
+            error = _error(stump, probe.y, weights)
             if (left > right or left == right == 0) and run.uses("flipped"):
-                column = [query[cut.feature] for query in probe.queries]
+                column = probe.columns[cut.feature]
                 edge = cut.lower if run.uses("lower value") else cut.upper
                 edge = edge if left > right else min(column)  # A constant is a cut at the end.
                 wrong = (right if edge == cut.lower else left) if left > right else 1
                 stump = tuple(wrong if x == edge else v for v, x in zip(stump, column))
             stumps[stump] = min(error, stumps.get(stump, error))
     least = min(stumps.values())
-    best = run.choose([s for s, error in stumps.items() if error <= least + CLOSE * sum(weights)])
-    return list(best), stumps[best]
+    return [(s, error) for s, error in stumps.items() if error <= least + CLOSE * sum(weights)]
 
 
 def r2(run: Run, draw: Random | None = None) -> list[Value]:

@@ -3,8 +3,10 @@
 Nothing here comes from the package's own trees, so that a fault in them fails the check too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress
 from math import inf
+from operator import not_
 from typing import NamedTuple, Protocol
 
 from plainforest.tools.check.probe import Value
@@ -15,6 +17,8 @@ Rows = Sequence[int]
 
 class Measure(Protocol):
     """What a tree is grown to reduce."""
+
+    key: Hashable  # All that the gains depend on, but for the ways that they ask for.
 
     def value(self, rows: Rows, depth: int) -> Value: ...
 
@@ -37,12 +41,15 @@ class Cut(NamedTuple):
     right: Rows
     is_category: bool = False
 
-    def sends_left(self, run: Run, query: int) -> bool:
-        x, middle = run.probe.queries[query][self.feature], (self.lower + self.upper) / 2
+    def sends_left(self, run: Run, queries: Rows) -> list[bool]:
+        lower, upper = self.lower, self.upper
+        values = map(run.probe.columns[self.feature].__getitem__, queries)
         if self.is_category:
-            return x == self.lower
-        if not self.lower < x < self.upper:
-            return x <= self.lower
+            return [x == lower for x in values]
+        return [x <= lower or (x < upper and self._is_left_in_gap(run, x)) for x in values]
+
+    def _is_left_in_gap(self, run: Run, x: float) -> bool:
+        middle = (self.lower + self.upper) / 2
         sides = {"lower value": False, "upper value": True, "below midpoint": x < middle}
         return run.pick(sides, x <= middle)
 
@@ -52,17 +59,16 @@ class Cut(NamedTuple):
 
 def cuts(run: Run, rows: Rows) -> Iterator[Cut]:
     """One cut between each pair of neighbouring values of each feature."""
-    X = run.probe.X
-    width = len(X[0])
+    width = len(run.probe.columns)
     if width > 1:
         width = run.pick({"first feature": 1, "no last feature": width - 1}, width)
-    for feature in range(width):
-        order = sorted(rows, key=[row[feature] for row in X].__getitem__)
-        values = [X[i][feature] for i in order]
+    for feature, column in enumerate(run.probe.columns[:width]):
+        order = sorted(rows, key=column.__getitem__)
+        values = [column[i] for i in order]
         distinct = sorted(set(values))
         if isinstance(values[0], int) and run.uses("categories"):
             for value in distinct:
-                left = [i for i in rows if X[i][feature] == value]
+                left = [i for i in rows if column[i] == value]
                 yield Cut(feature, value, value, left, [i for i in rows if i not in left], True)
             continue
         places = [k for k in range(1, len(order)) if values[k - 1] < values[k]]
@@ -101,15 +107,21 @@ def grow(run: Run, rows: Rows, measure: Measure, assumed_depth: float = inf) -> 
                 if gain is not None:
                     yield gain, cut
 
+    def best_cuts(rows: Rows, depth: int, scale: float) -> tuple[float, list[Cut]]:
+        """The greatest gain, and the cuts that tie for it."""
+        if not (scored := list(scored_cuts(rows, depth))):
+            return 0.0, []
+        _note_cuts(run, rows, scored, depth)
+        best = max(gain for gain, _ in scored)
+        return best, [cut for gain, cut in scored if gain >= best - CLOSE * scale]
+
     def visit(rows: Rows, queries: Rows, depth: int) -> bool:
         """Give these queries their values, and say whether the node is a leaf."""
         scale = measure.scale(rows) if depth < max_depth and size(rows) >= min_split else 0
-        scored = list(scored_cuts(rows, depth)) if scale else []
-        if scored:
-            _note_cuts(run, rows, scored, depth)
-            best = max(gain for gain, _ in scored)
+        key = measure.key, min_leaf, is_distinct, depth, *rows
+        best, tied = run.recall(key, lambda: best_cuts(rows, depth, scale)) if scale else (0.0, [])
+        if tied:
             if measure.splits(rows, best):
-                tied = [cut for gain, cut in scored if gain >= best - CLOSE * scale]
                 sides = _choose_sides(run, tied, rows, queries)
                 are_leaves = [visit(*side, depth + 1) for side in sides if side[0]]
                 if not (all(are_leaves) and measure.prunes(rows, best)):
@@ -135,8 +147,8 @@ def _choose_sides(run: Run, tied: list[Cut], rows: Rows, queries: Rows) -> list[
     """Each child's rows and queries. Cuts that part them alike are one option."""
     options = {}
     for cut in tied:
-        left = [query for query in queries if cut.sends_left(run, query)]
-        right = [query for query in queries if query not in left]
+        is_left = cut.sends_left(run, queries)
+        left, right = [*compress(queries, is_left)], [*compress(queries, map(not_, is_left))]
         own = cut.left, cut.right
         if cut.lower == cut.upper and not cut.is_category and run.uses("equal scored"):
             own = [i for i in rows if i in left], [i for i in rows if i not in left]

@@ -1,6 +1,6 @@
 """What the brute-force trees reduce: an impurity, or a penalised second-order loss."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import copysign, log2
 from operator import mul
 
@@ -21,6 +21,7 @@ class Impurity:
             self.criterion = run.pick({"entropy": "entropy", "error": "error"}, "gini")
         self.unweighted = run.pick({"averaged": 0.5, "summed": 1.0}, 0.0)
         self.parent = 0.0
+        self.key: Hashable = (*y, *weights, n_classes and self.criterion, self.unweighted)
 
     def weight(self, rows: Rows) -> float:
         return sum([self.weights[i] for i in rows])
@@ -93,6 +94,7 @@ class SecondOrder:
         self.run, self.residuals, self.hessians = run, residuals, hessians
         self.ridge, self.lasso = run.number("reg_lambda", 0), run.number("reg_alpha", 0)
         self.least, self.gamma = run.number("min_child_weight", 0), run.number("gamma", 0)
+        self.key: Hashable = (*residuals, *hessians, self.ridge, self.lasso, self.least)
         if sum(hessians) < self.least * (1 + CLOSE):
             raise Undecided  # XGBoost gives such a root no value, and others give it one.
 

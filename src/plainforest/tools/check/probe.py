@@ -34,6 +34,11 @@ class Probe:
     def queries(self) -> tuple[Row, ...]:
         return self.X + self.unseen
 
+    @cached_property
+    def columns(self) -> list[Row]:
+        """For each feature, its value in each query. The table's own rows come first."""
+        return list(zip(*self.queries))
+
     @property
     def is_drawn(self) -> bool:
         """For an ensemble of bags: whether a bag is anything but the whole table."""

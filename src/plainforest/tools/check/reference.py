@@ -1,6 +1,7 @@
 """Every right answer to a probe, and whether a program's answer is one of them."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from plainforest.tools.check.cart import leaves_of
 from plainforest.tools.check.conventions import Ways
 from plainforest.tools.check.gradient import boosted
 from plainforest.tools.check.measures import likeliest
+from plainforest.tools.check.memo import Memo
 from plainforest.tools.check.probe import ADDITIVE, Answer, Probe, Scope, Value
-from plainforest.tools.check.run import CLOSE, Run, Undecided
+from plainforest.tools.check.run import CLOSE, Run, Steps, Undecided
 
 FEW_TIES, MOST_TIES, MOST_BAGS = 4, 24, 800  # Runs of a definition, for one probe.
 
@@ -21,7 +23,7 @@ class Outcome(NamedTuple):
     picks: list[int]  # The choices at ties that lead to it.
 
 
-Results = dict[Ways, dict[Ways, list[Outcome]]]  # By the ways asked for, then by those in use.
+Results = tuple[Memo[list[Outcome]], Steps]
 
 
 class Reference:
@@ -46,7 +48,8 @@ class Reference:
     def _results(self, probe: Probe) -> Results:
         if id(probe) not in self._by_identity:
             key = repr(replace(probe, topic="", seed=0))  # Unlike ==, this tells 1 from 1.0.
-            self._by_identity[id(probe)] = probe, self._known.setdefault(key, {})
+            results = self._known.setdefault(key, (Memo(), defaultdict(Memo)))
+            self._by_identity[id(probe)] = probe, results
         return self._by_identity[id(probe)][1]
 
     def outcomes(self, probe: Probe, ways: Ways, most: int = MOST_TIES) -> list[Outcome]:
@@ -54,34 +57,35 @@ class Reference:
 
         Most ways do not bear on most probes, so a result is kept under the ways that it asked for.
         """
-        known = self._results(probe)
-        for asked, results in known.items():
-            if (found := results.get(ways & asked)) is not None:
-                return found
+        known, steps = self._results(probe)
+        if (memo := known.under(ways)).result is not None:
+            return memo.result
         is_drawn = self.scope.is_bagged and probe.is_drawn
-        found, asked = self._enumerate(probe, ways, MOST_BAGS if is_drawn else most)
+        found, asked = self._enumerate(probe, ways, steps, MOST_BAGS if is_drawn else most)
         if found or most == MOST_TIES:
-            known.setdefault(asked, {})[ways & asked] = found
+            memo.keep(found, ways, asked)
         return found
 
-    def _enumerate(self, probe: Probe, ways: Ways, most: int) -> tuple[list[Outcome], Ways]:
+    def _enumerate(
+        self, probe: Probe, ways: Ways, steps: Steps, most: int
+    ) -> tuple[list[Outcome], Iterable[str]]:
         found: dict[object, Outcome] = {}
-        asked: set[str] = set()
+        asked: dict[str, object] = {}
         picks: list[int] = []
         for _ in range(most):
-            run = Run(self.scope, probe, ways, picks)
+            run = Run(self.scope, probe, ways, picks, steps=steps)
             try:
                 values = self.definition(run)
             except (Undecided, ArithmeticError, ValueError):  # A mistake may lead to log(0).
-                return [], frozenset(asked | run.asked)
+                return [], asked | run.asked
             finally:
                 self.effort += len(probe.y) * max(len(run.gains), 1)
             asked |= run.asked
             found.setdefault((*values, self._tied_leaves(probe, values)), Outcome(values, picks))
             if (following := run.next_picks()) is None:
-                return list(found.values()), frozenset(asked)
+                return list(found.values()), asked
             picks = following
-        return [], frozenset(asked)
+        return [], asked
 
     def _tied_leaves(self, probe: Probe, values: list[Value]) -> tuple[tuple[int, int], ...]:
         """Pairs of queries that share a leaf whose classes tie, and so must share a label.

@@ -1,17 +1,21 @@
 """One run of a definition: its conventions and mistakes, its choices at ties, and its working."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from math import inf
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from plainforest.tools.check.conventions import Ways
+from plainforest.tools.check.memo import Memo
 from plainforest.tools.check.mistakes import HIDDEN
 from plainforest.tools.check.probe import Probe, Scope
 
 T = TypeVar("T")
+Steps = defaultdict[Hashable, Memo[object]]  # What the runs on one probe have worked out.
 # Closer than this, relative to their scale, two numbers are tied. It leaves room for float32,
 # and for the small constants that programs add to a denominator.
 CLOSE = 1e-4
+FIXED_AT = {name: {f"{name}={value}": value for value in HIDDEN[name]} for name in HIDDEN}
 
 
 class Undecided(Exception):
@@ -20,22 +24,50 @@ class Undecided(Exception):
 
 class Run:
     def __init__(
-        self, scope: Scope, probe: Probe, ways: Ways, picks: Sequence[int] = (), shown: bool = False
+        self,
+        scope: Scope,
+        probe: Probe,
+        ways: Ways,
+        picks: Sequence[int] = (),
+        shown: bool = False,
+        steps: Steps | None = None,
     ) -> None:
         self.scope, self.probe, self.ways, self.picks = scope, probe, ways, picks
-        self.asked: set[str] = set()  # No other way can change the result.
+        self.asked: dict[str, object] = {}  # In order. No other way can change the result.
+        self.steps = defaultdict(Memo) if steps is None else steps
         self.widths: list[int] = []  # The number of options at each tie that was met.
         self.gains: list[float] = []  # Each split's, as it is compared with a limit.
         self.is_shown = shown
         self.working: list[str] = []
 
     def uses(self, way: str) -> bool:
-        self.asked.add(way)
+        self.asked[way] = None
         return way in self.ways
 
     def pick(self, by_way: dict[str, T], otherwise: T) -> T:
         """The value for whichever of these ways is in use."""
-        return next((value for way, value in by_way.items() if self.uses(way)), otherwise)
+        for way, value in by_way.items():
+            if self.uses(way):
+                return value
+        return otherwise
+
+    def recall(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What `work` gave an earlier run on this probe, if the ways that it asked for are alike.
+
+        `key` has all else that it depends on. It may not `choose`.
+        """
+        if self.is_shown:
+            return work()  # It has working to write.
+        memo = self.steps[key].under(self.ways)
+        if memo.result is None:
+            before, self.asked = self.asked, {}
+            try:
+                memo.keep(work(), self.ways, self.asked)
+            finally:
+                self.asked = before | self.asked
+        else:
+            self.asked |= memo.asked
+        return cast(T, memo.result)
 
     def choose(self, options: Sequence[T]) -> T:
         """Any of these is right. Other runs take the others."""
@@ -60,7 +92,7 @@ class Run:
         if self.has(name):
             value = self.probe.params[name]
             return value if isinstance(value, int | float) else inf  # None is no limit.
-        return self.pick({f"{name}={value}": value for value in HIDDEN.get(name, ())}, assumed)
+        return self.pick(FIXED_AT.get(name, {}), assumed)
 
     def weights(self) -> list[float]:
         given = self.probe.weights
