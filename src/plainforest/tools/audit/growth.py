@@ -21,7 +21,7 @@ from plainforest.trees.split import midpoint
 from plainforest.trees.tree import Split
 
 Cuts = tuple[Sums, Sums, Callable[[int], Split]]  # The left sums, the right, and cut k's question.
-Sweep = tuple[list[float], Callable[[int], Split]]  # Each cut's gain, and the question of cut k.
+Sweep = tuple[float, list[float], Callable[[int], Split]]  # The least cost, all costs, questions.
 
 
 class Node(NamedTuple):
@@ -92,6 +92,8 @@ class Growth:
 
     def best_of(self, node: Node, features: Sequence[int]) -> Split | None:
         """The first of the splits that tie for the greatest gain [split.tie-break]."""
+        if len(node.rows) == 2 and len(features) > 1:  # Every cut parts two rows alike.
+            return next(filter(None, (self.best_of(node, [each]) for each in features)), None)
         return next(self.near_best(node, features, 1e-12 * node.stats.tie_scale), None)
 
     def near_best(self, node: Node, features: Sequence[int], margin: float) -> Iterator[Split]:
@@ -99,21 +101,21 @@ class Growth:
         terms = self.measure.terms(node.rows, node.stats)
         sums = [[fsum(map(term.__getitem__, node.rows))] for term in terms]
         cost = self.measure.costs(sums)[0] if terms else node.stats.cost
-        sweeps = [list(self._sweeps(node.rows, terms, cost, feature)) for feature in features]
-        best = max((max(gains) for each in sweeps for gains, _ in each), default=-inf)
+        sweeps = [self._sweeps(node.rows, terms, feature) for feature in features]
+        best = cost - min([least for each in sweeps for least, _, _ in each], default=inf)
         for each in sweeps if best > -inf else ():
             near = [
-                question(k)._replace(gain=gain)
-                for gains, question in each
-                if max(gains) >= best - margin
-                for k, gain in enumerate(gains)
-                if gain >= best - margin
+                question(k)._replace(gain=cost - rest)
+                for least, costs, question in each
+                if cost - least >= best - margin
+                for k, rest in enumerate(costs)
+                if cost - rest >= best - margin
             ]
             yield from sorted(near, key=lambda s: (s.threshold, min(s.categories or [inf]), s[2]))
 
-    def _sweeps(self, rows: list[int], terms: Terms, cost: float, feature: int) -> Iterator[Sweep]:
+    def _sweeps(self, rows: list[int], terms: Terms, feature: int) -> list[Sweep]:
         """The cuts of one feature: once with missing values on each side, if there are any."""
-        column, missing = self.table.columns[feature], []
+        column, measure, missing, sweeps = self.table.columns[feature], self.measure, [], []
         if self.table.has_missing[feature]:
             missing = [i for i in rows if column[i] != column[i]]
             rows = [i for i in rows if column[i] == column[i]]
@@ -122,38 +124,42 @@ class Growth:
             if not (rows and (found := cuts(feature, rows, missing, missing_left, terms))):
                 continue
             left, right, question = found
-            gains = [cost - (a + b) for a, b in zip(*map(self.measure.costs, (left, right)))]
+            costs = list(map(add, measure.costs(left), measure.costs(right)))
             if least := self.min_weight * (1 - 1e-12):
-                sides = zip(gains, *map(self.measure.side_weights, (left, right)))
-                gains = [gain if a >= least <= b else -inf for gain, a, b in sides]
-            yield gains, question
+                sides = zip(costs, measure.side_weights(left), measure.side_weights(right))
+                costs = [cost if a >= least <= b else inf for cost, a, b in sides]
+            sweeps.append((min(costs), costs, question))
+        return sweeps
 
     def _thresholds(
         self, feature: int, present: list[int], missing: list[int], missing_left: bool, terms: Terms
     ) -> Cuts | None:
         column = self.table.columns[feature]
         order = sorted(present, key=column.__getitem__)
-        x = list(map(column.__getitem__, order))
-        is_cut = list(map(ne, x, x[1:]))  # Between each row and the next.
+        x = [column[i] for i in order]
         if gap := self.least_gap:
             is_cut = [high > single(low + single(gap)) for low, high in pairwise(x)]
+        else:
+            is_cut = list(map(ne, x, x[1:]))  # Between each row and the next.
         if missing_left:
             order, is_cut = missing + order, [False] * len(missing) + is_cut
         elif missing:
             order, is_cut = order + missing, [*is_cut, True] + [False] * (len(missing) - 1)
         if too_few := min(self.min_leaf - 1, len(is_cut)):
             is_cut[:too_few] = is_cut[-too_few:] = [False] * too_few
-        if True not in is_cut:
+        if not any(is_cut):
             return None
+        places: Sequence[int] = range(len(is_cut))
+        left, right = self.measure.running_sums(terms, order)
+        if not all(is_cut):
+            places = list(compress(places, is_cut))
+            left, right = ([[*compress(sums, is_cut)] for sums in side] for side in (left, right))
 
         def question(k: int) -> Split:
-            place = list(compress(range(len(order)), is_cut))[k]
-            low, high = column[order[place]], column[order[place + 1]]
+            low, high = column[order[places[k]]], column[order[places[k] + 1]]
             return Split(feature, midpoint(low, high) if high == high else LARGEST, missing_left)
 
-        left = self.measure.running_sums(terms, order, is_cut)
-        right = self.measure.running_sums(terms, order[::-1], is_cut[::-1])
-        return left, [sums[::-1] for sums in right], question
+        return left, right, question
 
     def _categories(
         self, feature: int, present: list[int], missing: list[int], missing_left: bool, terms: Terms

@@ -6,7 +6,8 @@ A cost is impurity times weight, or minus a score. A split gains the cost that i
 from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from functools import cached_property
+from itertools import accumulate
 from math import fsum, inf, log, log1p
 from operator import add, itemgetter, mul
 from typing import NamedTuple
@@ -45,10 +46,14 @@ class Measure:
     def side_weights(self, sums: Sums) -> list[float]:
         return sums[0]
 
-    def running_sums(self, terms: Terms, order: list[int], is_end: list[bool]) -> Sums:
-        """The sums of the first row, of the first two, and so on, wherever `is_end`."""
-        take = itemgetter(*order)
-        return [list(compress(accumulate(take(term)), is_end)) for term in terms]
+    def running_sums(self, terms: Terms, order: list[int]) -> tuple[Sums, Sums]:
+        """The sums before and after each place between two rows. Each runs from its own end."""
+        take, left, right = itemgetter(*order), [], []
+        for term in terms:
+            values = take(term)
+            left.append([*accumulate(values)][:-1])
+            right.append([*accumulate(reversed(values))][-2::-1])
+        return left, right
 
 
 @dataclass
@@ -69,20 +74,28 @@ class Classes(Measure):
         return Stats([c / total for c in counts], cost, total, is_pure, cost, total, 1.0)
 
     def terms(self, rows: list[int], stats: Stats) -> Terms:
-        y, weights = self.y, self.weights
-        return [{i: weights[i] * (y[i] == c) for i in rows} for c in {y[i] for i in rows}]
+        return [self._class_weights[c] for c in set(map(self.y.__getitem__, rows))]
+
+    @cached_property
+    def _class_weights(self) -> list[list[float]]:
+        """For each class, the weights of its own rows, and 0 for the others."""
+        by_class = [[0.0] * len(self.y) for _ in range(self.n_classes)]
+        for i, (c, weight) in enumerate(zip(self.y, self.weights)):
+            by_class[c][i] = weight
+        return by_class
 
     def costs(self, sums: Sums) -> list[float]:
         """The classes are added one at a time. Nothing is subtracted, so no digits are lost."""
         if self.name == "error":
             return [fsum(sorted(counts)[:-1]) for counts in zip(*sums)]
-        totals, costs = sums[0], [0.0] * len(sums[0])
-        for counts in sums[1:]:
+        costs = [0.0] * len(sums[0])
+        totals = sums[0] if len(sums) > 1 else costs
+        for counts in sums[1:-1]:
             mixed = map(mul if self.name == "gini" else _entropy_of_two, totals, counts)
             costs, totals = list(map(add, costs, mixed)), list(map(add, totals, counts))
         if self.name == "gini":  # The chance that two rows are of different classes.
-            return [2 * pairs / total for pairs, total in zip(costs, totals)]
-        return costs
+            return [2 * (pairs + a * b) / (a + b) for pairs, a, b in zip(costs, totals, sums[-1])]
+        return list(map(add, costs, map(_entropy_of_two, totals, sums[-1])))
 
     def side_weights(self, sums: Sums) -> list[float]:
         return list(map(fsum, zip(*sums)))
@@ -153,8 +166,9 @@ class AbsoluteError(Numbers):
     def costs(self, sums: Sums) -> list[float]:
         return sums[1]
 
-    def running_sums(self, terms: Terms, order: list[int], is_end: list[bool]) -> Sums:
-        return [list(column) for column in zip(*compress(self._running(order), is_end))]
+    def running_sums(self, terms: Terms, order: list[int]) -> tuple[Sums, Sums]:
+        left, right = zip(*self._running(order[:-1])), zip(*self._running(order[:0:-1]))
+        return [[*sums] for sums in left], [[*reversed(sums)] for sums in right]
 
     def _running(self, order: list[int]) -> Iterator[tuple[float, float]]:
         seen: list[tuple[float, float]] = []

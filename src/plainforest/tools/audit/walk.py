@@ -1,6 +1,6 @@
 """Where a tree's audit has got to, and what rounding can excuse there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import NoReturn
@@ -55,9 +55,10 @@ class Walk:
 
     def best(self, node: Node) -> tuple[Split | None, Sequence[int]]:
         """The best split among the features that the node saw, and those [grow.features]."""
-        growth, draws = self.growth, [self.growth.features]
+        growth = self.growth
+        draws: Iterable[Sequence[int]] = [growth.features]
         if node.seed is not None:
-            draws = list(draw_features(growth.n_drawn, growth.features, node.seed))
+            draws = draw_features(growth.n_drawn, growth.features, node.seed)
         for features in draws:
             if split := growth.best_of(node, features):
                 return self.as_recorded(node, split), features
