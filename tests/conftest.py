@@ -20,11 +20,15 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def recursion_limit_is_put_back():
-    """mypy raises it, and some tests need the usual one."""
-    limit = sys.getrecursionlimit()
+def interpreter_is_put_back():
+    """mypy raises the recursion limit, which some tests need as usual, and slows the collector."""
+    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
     yield
     sys.setrecursionlimit(limit)
+    if gc.get_threshold() != thresholds:
+        gc.set_threshold(*thresholds)
+        gc.collect()
+        gc.freeze()
 
 
 def pytest_addoption(parser):
@@ -39,9 +43,7 @@ def pytest_collection_finish():
     # Hypothesis draws on the constants of loaded modules. They must not depend on what has run.
     for module in walk_packages(plainforest.__path__, "plainforest."):
         import_module(module.name)
-    # The tests make few cycles, and the collector need not search the modules for them.
-    gc.freeze()
-    gc.set_threshold(50_000)
+    gc.freeze()  # The collector need not search all this again and again.
 
 
 def pytest_runtestloop(session):

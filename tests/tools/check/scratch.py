@@ -12,8 +12,8 @@ import plainforest as pf
 
 
 def shares(y, w, rows, n_classes):
-    total = sum(w[i] for i in rows)
-    return [sum(w[i] for i in rows if y[i] == c) / total for c in range(n_classes)]
+    total = sum([w[i] for i in rows])
+    return [sum([w[i] for i in rows if y[i] == c]) / total for c in range(n_classes)]
 
 
 def argmax(values):
@@ -43,13 +43,14 @@ class Tree:
             return shares(self.y, self.w, rows, self.n_classes) if rows else [1.0]
         if "median leaf" in self.ways:
             return sorted(self.y[i] for i in rows)[len(rows) // 2]
-        return sum(self.w[i] * self.y[i] for i in rows) / (sum(self.w[i] for i in rows) or 1)
+        return sum([self.w[i] * self.y[i] for i in rows]) / (sum([self.w[i] for i in rows]) or 1)
 
     def cost(self, rows, about=None):
-        weight, centre = sum(self.w[i] for i in rows), self.mean(about or rows)
+        centre = self.mean(about or rows)
         if not self.n_classes:
             power = 1 if "absolute error" in self.ways else 2
-            return sum(self.w[i] * abs(self.y[i] - centre) ** power for i in rows)
+            return sum([self.w[i] * abs(self.y[i] - centre) ** power for i in rows])
+        weight = sum([self.w[i] for i in rows])
         if "entropy" in self.ways:
             return -weight * sum(p * math.log(p) for p in centre if p)
         return weight * (1 - sum(p * p for p in centre))
@@ -62,7 +63,7 @@ class Tree:
             return -sum(self.cost(side) / sum(self.w[i] for i in side) for side in (left, right))
         about = rows if "parent's mean" in ways else None
         rest = self.cost(left, about) + self.cost(right, about)
-        gain = self.cost(rows) - rest
+        gain = self.node_cost - rest
         if ("floor" in ways and gain < 1e-7) or ("no perfect" in ways and rest < 1e-20):
             return None
         is_strict = "no zero gain" in ways or "parent's mean" in ways
@@ -90,7 +91,7 @@ class Tree:
         deepest = math.inf if "no depth" in ways else self.max_depth or math.inf
         if depth >= deepest + ("deep" in ways) or len(rows) < self.min_split + ("split >" in ways):
             return self.leaf(rows, depth)
-        least = self.min_leaf + ("leaf >" in ways)
+        least, self.node_cost = self.min_leaf + ("leaf >" in ways), self.cost(rows)
         for j in self.features() if self.features else range(len(self.X[0])):
             for test, left in self.cuts(rows, j):
                 right = [i for i in rows if i not in left]
