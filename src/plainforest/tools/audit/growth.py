@@ -149,17 +149,13 @@ class Growth:
             is_cut[:too_few] = is_cut[-too_few:] = [False] * too_few
         if not any(is_cut):
             return None
-        places: Sequence[int] = range(len(is_cut))
-        left, right = self.measure.running_sums(terms, order)
-        if not all(is_cut):
-            places = list(compress(places, is_cut))
-            left, right = ([[*compress(sums, is_cut)] for sums in side] for side in (left, right))
 
         def question(k: int) -> Split:
-            low, high = column[order[places[k]]], column[order[places[k] + 1]]
+            place = list(compress(range(len(order)), is_cut))[k]
+            low, high = column[order[place]], column[order[place + 1]]
             return Split(feature, midpoint(low, high) if high == high else LARGEST, missing_left)
 
-        return left, right, question
+        return *self.measure.running_sums(terms, order, is_cut), question
 
     def _categories(
         self, feature: int, present: list[int], missing: list[int], missing_left: bool, terms: Terms

@@ -7,7 +7,7 @@ from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 from math import fsum, inf, log, log1p
 from operator import add, itemgetter, mul
 from typing import NamedTuple
@@ -46,13 +46,13 @@ class Measure:
     def side_weights(self, sums: Sums) -> list[float]:
         return sums[0]
 
-    def running_sums(self, terms: Terms, order: list[int]) -> tuple[Sums, Sums]:
-        """The sums before and after each place between two rows. Each runs from its own end."""
+    def running_sums(self, terms: Terms, order: list[int], is_cut: list[bool]) -> tuple[Sums, Sums]:
+        """The sums before and after each cut. Each side's sum runs from its own end."""
         take, left, right = itemgetter(*order), [], []
         for term in terms:
             values = take(term)
-            left.append([*accumulate(values)][:-1])
-            right.append([*accumulate(reversed(values))][-2::-1])
+            left.append([*compress(accumulate(values), is_cut)])
+            right.append([*compress(accumulate(reversed(values)), reversed(is_cut))][::-1])
         return left, right
 
 
@@ -166,8 +166,9 @@ class AbsoluteError(Numbers):
     def costs(self, sums: Sums) -> list[float]:
         return sums[1]
 
-    def running_sums(self, terms: Terms, order: list[int]) -> tuple[Sums, Sums]:
-        left, right = zip(*self._running(order[:-1])), zip(*self._running(order[:0:-1]))
+    def running_sums(self, terms: Terms, order: list[int], is_cut: list[bool]) -> tuple[Sums, Sums]:
+        left = zip(*compress(self._running(order), is_cut))
+        right = zip(*compress(self._running(order[::-1]), reversed(is_cut)))
         return [[*sums] for sums in left], [[*reversed(sums)] for sums in right]
 
     def _running(self, order: list[int]) -> Iterator[tuple[float, float]]:
