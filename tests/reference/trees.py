@@ -6,6 +6,7 @@ A criterion maps rows to (weight, value, cost, tolerance). A gain is a fall in c
 import math
 import sys
 from fractions import Fraction as Q
+from functools import cache
 from itertools import pairwise
 
 from tests.reference.arithmetic import (
@@ -27,6 +28,7 @@ def impurity(counts, criterion):
 
 
 def plain_criterion(name, y, w, n_classes):
+    @cache  # Many questions part a small node alike.
     def measure(rows):
         total = sum(Q(w[i]) for i in rows)
         if name == "squared_error":
@@ -37,7 +39,7 @@ def plain_criterion(name, y, w, n_classes):
             cost = total * impurity(value, name)
         return total, value, cost, cost * EPS
 
-    return measure
+    return lambda rows: measure(tuple(rows))
 
 
 def newton_leaf(G, H, reg_lambda, reg_alpha):
