@@ -71,7 +71,7 @@ def stepped(
     """tree(x) is the value of x's leaf, so all the rows of a leaf take the same step."""
     n_placed = sum(len(rows) for rows in leaves.values())
     if n_placed < len(F):  # Growing the tree placed only the sample's rows, and all must move.
-        leaves = leaves_of(tree, table, list(range(len(F))))
+        leaves = leaves_of(tree, table, table.numbers)
     F = list(F)
     for leaf, rows in leaves.items():
         step = learning_rate * tree.value[leaf]

@@ -31,6 +31,11 @@ class Table:
         self._made: dict[object, object] = {}
 
     @cached_property
+    def numbers(self) -> list[int]:
+        """0, 1, 2 and so on, for the rows. One set of integer objects serves every list of them."""
+        return list(range(len(self.X)))
+
+    @cached_property
     def columns(self) -> list[list[float]]:
         """For each feature, each row's value. NaN marks a missing one."""
         return transposed(self.X)
@@ -45,9 +50,8 @@ class Table:
     @cached_property
     def ranks(self) -> list[list[int]]:
         """For each feature, each row's place in `values` [table.ranks]."""
-        places = list(range(len(self.X)))  # One set of integer objects serves every column.
         return [
-            list(map(dict(zip(values, places)).get, column, repeat(MISSING)))
+            list(map(dict(zip(values, self.numbers)).get, column, repeat(MISSING)))
             for values, column in zip(self.values, self.columns)
         ]
 

@@ -41,7 +41,7 @@ class Criterion(Generic[Value]):
 
     def rows(self, table: Table) -> list[int]:
         """The root's. Sums are rounded only once, so their order is moot [table.row-order]."""
-        return list(compress(range(len(table.X)), self.weights))
+        return list(compress(table.numbers, self.weights))
 
     def measure(self, rows: list[int]) -> Node[Value]:
         raise NotImplementedError

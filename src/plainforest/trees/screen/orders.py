@@ -17,11 +17,7 @@ SPARSE = 5  # Sorting afresh beats filtering an order that is this many times to
 
 
 def table_order(table: Table, feature: int) -> list[int]:
-    return sorted(table.once(_all_rows), key=table.ranks[feature].__getitem__)
-
-
-def _all_rows(table: Table) -> list[int]:
-    return list(range(len(table.X)))  # One set of integer objects serves every order.
+    return sorted(table.numbers, key=table.ranks[feature].__getitem__)
 
 
 def orders_in(table: Table, rows: list[int], features: Sequence[int], known: Orders) -> Orders:
