@@ -78,11 +78,15 @@ class Bagged(Generic[Output]):
 
     def predict(self, X: Sequence[Row]) -> list[Output]:
         """Ask every member, and combine their answers for each row [bagging.predict]."""
-        if all(len(member.features) == len(X[0]) for member in self.members):
+        if self._fewest_features == len(X[0]):
             answers = predict_each([member.model for member in self.members], X)  # Only quicker.
         else:
             answers = (member.predict(X) for member in self.members)
         return [self.aggregate(row) for row in zip(*answers)]
+
+    @cached_property
+    def _fewest_features(self) -> int:
+        return min(len(member.features) for member in self.members)
 
 
 def bagging(

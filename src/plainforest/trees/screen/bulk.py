@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import chain, islice, repeat
 from math import inf, isnan, nextafter
-from operator import itemgetter, or_
+from operator import itemgetter, methodcaller, or_
 from struct import pack, unpack
 from typing import TypeVar, cast
 
@@ -57,7 +57,7 @@ def summed(starts: list[float], trees: list[Tree[float]], X: Sequence[Row]) -> l
 
 def _walked(models: Sequence[Model[Value]], X: Sequence[Row]) -> Iterator[Sequence[Value]]:
     rows = list(X)
-    return (model.predict(rows) for model in models)
+    return map(methodcaller("predict", rows), models)
 
 
 def _pays(trees: Sequence[Tree[object]], X: Sequence[Row]) -> bool:
