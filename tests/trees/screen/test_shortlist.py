@@ -14,7 +14,7 @@ from plainforest.trees.criterion import Criterion, Node
 from plainforest.trees.decision_tree import criterion_for
 from plainforest.trees.grow import Settings, grow
 from plainforest.trees.impurity import entropy, gini
-from plainforest.trees.screen import lanes, shortlist, sweep, tally
+from plainforest.trees.screen import lanes, shortlist, sums, sweep, tally
 from plainforest.trees.screen.shortlist import screen_for
 from tests.support import CELLS, ORDINARY, SEEDS, WILD, noisy_table, tables
 
@@ -42,6 +42,7 @@ def assert_same(table, criterion, limits, seed=0):
     with (
         patch.object(shortlist, "SMALL", 0),
         patch.object(sweep, "LONG", 4),
+        patch.object(sums, "RISE", 2),
         patch.multiple(lanes, FEWEST=1, FEW=4),
         patch.object(tally, "DENSE", 1),
     ):

@@ -37,7 +37,7 @@ def test_scanning_from_both_ends_changes_no_bit(seed, digits, weighting, min_lea
         pf.DecisionTreeRegressor(max_depth=3, min_samples_leaf=min_leaf),
         pf.RegularizedBoostingRegressor(n_estimators=1, max_depth=3, reg_alpha=min_leaf % 2),
     ):
-        with patch.object(sweep, "LONG", 3):
+        with patch.object(sweep, "LONG", 3), patch.object(sums, "RISE", 1 + seed % 20):
             from_both_ends = dumps(model.fit(X, y, weights))
         with patch.object(sweep, "LONG", 1000):
             assert from_both_ends == dumps(model.fit(X, y, weights))

@@ -13,8 +13,10 @@ from plainforest.core.extremes import deviations
 from plainforest.core.table import MISSING, Table
 from plainforest.trees.criterion import Node, SquaredError
 from plainforest.trees.screen import sweep
+from plainforest.trees.screen.orders import gatherer
 from plainforest.trees.screen.sweep import REACH, Origin, Sweep
 
+RISE = 20  # After this many better cuts in one half, the scan looks ahead.
 TINY = 8  # Up to this many rows, some feature is likely to make the ideal cut.
 NEARLY = 1 - 1e-9  # With W shrunk by this, rounding cannot hide a cut from the test [sums.test].
 FAINT = 1e-280  # Below this a cost has lost digits, and only the definition can say what follows.
@@ -79,14 +81,17 @@ class Sums(Sweep):
             w = self.start[1] + (sum(weights[: n // 2]) if weights else n // 2)
             if total / 8 < w < total * 7 / 8:
                 at_middle = w * (total * NEARLY - w)
-                self._scan_half(order[: n // 2 + 1], weights, at_middle, rank, origin)
-                self._scan_half(order[: n // 2 - 1 : -1], weights[::-1], at_middle, rank, origin)
+                self._scan_half(order, order[: n // 2 + 1], weights, at_middle, rank, origin)
+                self._scan_half(
+                    order, order[: n // 2 - 1 : -1], weights[::-1], at_middle, rank, origin
+                )
                 return
         super().offer_cuts(order, rank, origin)
 
     def _scan_half(
         self,
-        line: list[int],
+        order: list[int],
+        line: list[int],  # The half, from its end inwards, and one row more.
         weights: Sequence[float],  # In the same order; or none, if every row weighs 1.
         at_middle: float,
         rank: list[int],
@@ -104,19 +109,30 @@ class Sums(Sweep):
                 w += sum(weights[weighed:passed]) if weights else passed - weighed
                 weighed, room = passed, w * (nearly - w)
                 limit = bar * (room if room < at_middle else at_middle)
-                if (
-                    s * s >= bar * room
-                    and rank[i] != rank[line[passed]]
-                    and passed >= self.min_leaf
-                ):
-                    # Offering each cut on a long rise would be slow, so the bar is tracked here.
-                    found.append((figure := s / w * s / (total - w), s, w, i, line[passed]))
-                    if figure * NEARLY - window > bar and sure <= w <= total - sure:
-                        bar = figure * NEARLY - window
+                if s * s < bar * room or rank[i] == rank[line[passed]] or passed < self.min_leaf:
+                    continue
+                # Offering each better cut would be slow, so the bar is tracked here.
+                found.append((figure := s / w * s / (total - w), s, w, i, line[passed]))
+                if figure * NEARLY - window > bar and sure <= w <= total - sure:
+                    bar = figure * NEARLY - window
+                if len(found) == RISE:
+                    bar = max(bar, self._peek(order, rank) / total)
         for figure, s, w, row, other in sorted(found, reverse=True):
             if figure < self.bar / total * NEARLY:
                 break
             self.offer_sums(s, w, origin, row, other)
+
+    def _peek(self, order: list[int], rank: list[int]) -> float:
+        """Lift the bar by a few cuts spread over the order, which turns away most of a rise."""
+        (s, w), step, total = self.start, len(order) // 16 + 1, self.total
+        sure = max(total / 16, (self.sure_weight + w) / NEARLY)
+        for cut in range(step, len(order), step):
+            take = gatherer(order[cut - step : cut])
+            s += sum(take(self.terms))
+            w += step if self.unweighted else sum(take(self.weights))
+            if sure <= w <= total - sure and rank[order[cut - 1]] != rank[order[cut]]:
+                self.bar = max(self.bar, s / w * s * (total / (total - w)) * NEARLY - self.window)
+        return self.bar
 
     def offer_categories(self, order: list[int], rank: list[int], feature: int) -> None:
         """Where no corner needs care, one pass totals each category in turn."""
