@@ -78,7 +78,7 @@ class Bagged(Generic[Output]):
 
     def predict(self, X: Sequence[Row]) -> list[Output]:
         """Ask every member, and combine their answers for each row [bagging.predict]."""
-        if self._fewest_features == len(X[0]):
+        if self._fewest_features == len(X[:1][0]):  # X[0] would turn all of `Rows` into tuples.
             answers = predict_each([member.model for member in self.members], X)  # Only quicker.
         else:
             answers = (member.predict(X) for member in self.members)

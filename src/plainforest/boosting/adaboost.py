@@ -98,7 +98,8 @@ class WeightedVote:
         The totals are updated in place, so copy a stage to keep it.
         """
         totals = [[0.0] * self.n_classes for _ in X]
-        for votes, alpha in zip(predict_each(self.members, X), self.alphas):
+        answers = predict_each(self.members, X)  # `member.predict(X)`, for each in turn.
+        for votes, alpha in zip(answers, self.alphas):
             for total, vote in zip(totals, votes):
                 total[vote] += alpha
             yield totals

@@ -76,5 +76,5 @@ class WeightedMedian:
 
     def predict(self, X: Sequence[Row]) -> list[float]:
         """[adaboost.median]"""
-        answers = predict_each(self.members, X)
+        answers = predict_each(self.members, X)  # `member.predict(X)`, for each in turn.
         return [quantile(row, self.alphas, 0.5) for row in zip(*answers)]

@@ -6,8 +6,8 @@ A model gives each row one score F, or one for each class: `scores[k][i]`.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from math import dist, exp, floor, fsum, isfinite, log, log1p
-from operator import mul, sub
+from math import exp, floor, fsum, isfinite, log, log1p
+from operator import mul
 from typing import NamedTuple
 
 from plainforest.core.arithmetic import TOLERANCE, mean, quantile, sigmoid, softmax
@@ -70,18 +70,14 @@ class Loss:
 
 
 def _finite_mean(losses: list[float], weights: Sequence[float]) -> float:
-    return _finite(fsum(compress(map(mul, losses, weights), weights)) / fsum(weights))
-
-
-def _finite(loss: float) -> float:
-    """This is how divergence is noticed [additive.diverged]."""
-    if not isfinite(loss):
+    """The weighted mean, which is also how divergence is noticed [additive.diverged]."""
+    if not isfinite(loss := fsum(compress(map(mul, losses, weights), weights)) / fsum(weights)):
         raise OverflowError
     return loss
 
 
 def errors(y: Sequence[float], scores: Scores) -> list[float]:
-    return list(map(sub, y, scores[0]))
+    return [target - score for target, score in zip(y, scores[0])]
 
 
 class SquaredLoss(Loss):
@@ -97,12 +93,6 @@ class SquaredLoss(Loss):
 
     def values(self, y: Sequence[float], scores: Scores, weights: Sequence[float]) -> list[float]:
         return [error * error for error in errors(y, scores)]
-
-    def mean(self, data: Data, scores: Scores) -> float:
-        if data.weights.count(1.0) < len(data.y):
-            return super().mean(data, scores)
-        distance = dist(data.y, scores[0])  # The root of the sum of the squares, in one quick call.
-        return _finite(distance * distance / len(data.y))
 
 
 @dataclass

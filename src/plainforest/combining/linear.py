@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import fsum, hypot, log, sqrt
+from math import fsum, hypot, sqrt
 from operator import mul
 
+from plainforest.boosting.losses import LogisticLoss, SoftmaxLoss
 from plainforest.combining.design import Design, Vector, centres_and_spreads, dot, widths
 from plainforest.combining.gram import Gram, is_narrow
 from plainforest.combining.solve import plus, solve
@@ -30,7 +31,9 @@ class Linear:
         return Design(self.schema, X, self.centres, self.scales)
 
     def predict(self, X: Sequence[Row]) -> Sequence[Output]:
-        scores = _scores(self.design(X), self.coefficients, self.n_classes)
+        scores = list(map(self.design(X).times, self.coefficients))
+        if self.n_classes == 2:
+            scores.insert(0, [0.0] * len(X))
         if self.n_classes:
             return list(map(softmax, zip(*scores)))
         return [clamp(score * self.unit) for score in scores[0]]
@@ -69,6 +72,7 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
     model, design, y, weights, penalties = _prepare(data, 1 / C, standardize)
     n_classes, width = model.n_classes, design.width
     scored = range(n_classes == 2, n_classes)  # Of two classes, only the second has a score.
+    loss = LogisticLoss() if n_classes == 2 else SoftmaxLoss(n_classes)
     penalties *= len(scored)
 
     def by_score(v: Vector) -> list[Vector]:
@@ -79,8 +83,9 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         return [total for column in weighted for total in design.transposed(column, squared)]
 
     def objective(v: Vector) -> tuple[float, list[Vector]]:
-        chances, losses = _chances_and_losses(design, by_score(v), y, n_classes)
-        return dot(weights, losses) + dot(penalties, list(map(mul, v, v))) / 2, chances
+        scores = [design.times(part) for part in by_score(v)]
+        mean_loss = dot(weights, loss.values(y, scores, weights))
+        return mean_loss + dot(penalties, list(map(mul, v, v))) / 2, scores
 
     def curvature(v: Vector) -> Vector:
         moves = [list(map(mul, p, design.times(part))) for p, part in zip(chances, by_score(v))]
@@ -90,8 +95,9 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
 
     # Newton's method, halving any step that does not lower the objective.
     found = [0.0] * len(penalties)
-    value, chances = objective(found)
+    value, scores = objective(found)
     for _ in range(100):
+        chances = _chances(scores, n_classes)
         residuals = [[(t == k) - p for t, p in zip(y, ps)] for k, ps in zip(scored, chances)]
         downhill = plus(gathered(residuals), -1, list(map(mul, penalties, found)))
         spreads = [[p * (1 - p) for p in column] for column in chances]
@@ -104,7 +110,7 @@ def logistic_regression(data: Data, C: float, standardize: bool) -> Linear:
         # It is over when the fall, or the step itself, would be lost in rounding.
         while share * fall > 1e-15 * value and (trial := plus(found, share, step)) != found:
             if (tried := objective(trial))[0] < value:
-                found, (value, chances) = trial, tried
+                found, (value, scores) = trial, tried
                 break
             share /= 2
         else:
@@ -131,26 +137,8 @@ def _prepare(
     return model, model.design(X), [data.y[i] for i in rows], shares(weights), penalties
 
 
-def _chances_and_losses(
-    design: Design, coefficients: list[Vector], y: Vector, n_classes: int
-) -> tuple[list[Vector], Vector]:
-    """For each score, each row's probability of that class; and each row's log loss."""
-    scores = _scores(design, coefficients, n_classes)
-    if n_classes == 2:  # The softmax of 0 and a score is its sigmoid, which is quicker.
-        chances = [list(map(sigmoid, scores[1]))]
-        own = [p if t else sigmoid(-s) for p, s, t in zip(chances[0], scores[1], y)]
-    else:
-        rows = list(map(softmax, zip(*scores)))
-        chances, own = list(map(list, zip(*rows))), [row[int(t)] for row, t in zip(rows, y)]
-    # Where a probability vanishes, the loss is how far the class's score is below the highest.
-    return chances, [
-        -log(p) if p > 1e-300 else max(each[i] for each in scores) - scores[int(y[i])][i]
-        for i, p in enumerate(own)
-    ]
-
-
-def _scores(design: Design, coefficients: list[Vector], n_classes: int) -> list[Vector]:
-    scores = [design.times(row) for row in coefficients]
+def _chances(scores: list[Vector], n_classes: int) -> list[Vector]:
+    """For each score, each row's probability of that class."""
     if n_classes == 2:
-        scores.insert(0, [0.0] * design.n_rows)
-    return scores
+        return [list(map(sigmoid, scores[0]))]
+    return list(map(list, zip(*map(softmax, zip(*scores)))))

@@ -169,10 +169,12 @@ def _quick_doubles(cells: Sequence[object], types: set[type]) -> Sequence[float]
     """Python's own numbers as doubles. None if there is any other cell, or an infinite one."""
     if not types <= _NUMBERS:
         return None
-    doubles = cast("list[float]", list(cells))  # A copy, as the caller may yet change the column.
-    if types != {float}:
+    numbers = cast("Sequence[float]", cells)
+    if types == {float}:
+        doubles = list(numbers)  # A copy, as the caller may yet change the column.
+    else:
         try:
-            doubles = [nan if cell is None else cell * 1.0 for cell in doubles]
+            doubles = [nan if cell is None else cell * 1.0 for cell in numbers]
         except OverflowError:
             return None
     # A finite sum is quick proof. There is none if values are missing, or huge.

@@ -24,6 +24,8 @@ from plainforest.trees.tree import Tree
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+FEW_TREES = 250  # All their answers for a batch are held at once: about 32 MB for this many.
+
 Self = TypeVar("Self", bound="BaggedEstimator")
 Aggregate = Callable[[Sequence[Output]], Output]
 Algorithm = Callable[[Aggregate, Sequence[int]], Bagged[Output]]  # It fits the members named.
@@ -74,8 +76,9 @@ class BaggedEstimator(Estimator):
         return self
 
     def _batch_size(self) -> int:
-        members = self.model_.members  # All their answers for a batch are held at once.
-        return BULK_BATCH if len(members) <= 250 and isinstance(members[0].model, Tree) else BATCH
+        members = self.model_.members
+        are_few_trees = len(members) <= FEW_TREES and isinstance(members[0].model, Tree)
+        return BULK_BATCH if are_few_trees else BATCH
 
     def _bags(self, data: Data, n_members: int) -> Bags:
         n_rows, given = len(data.rows), given_samples(self.random_state)

@@ -1,1 +1,1 @@
-"""What makes the split search quick. It changes no result, so a reader may skip it."""
+"""What makes fitting and predicting quick. It changes no result, so a reader may skip it."""

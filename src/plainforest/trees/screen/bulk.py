@@ -73,9 +73,9 @@ def _pays(trees: Sequence[Tree[object]], X: Sequence[Row]) -> bool:
     if ranking + parting >= walking:
         return False
     # Each category that a split names needs two more sets, and is joined to the split's others.
-    named = [(s.feature, s.categories) for t in trees for s in t.split if s and s.categories]
-    n_codes = len({(feature, code) for feature, codes in set(named) for code in codes})
-    joining = (2 * n_codes + sum(len(codes) for _, codes in set(named))) * (3 + n_rows / 1000)
+    named = {(s.feature, s.categories) for t in trees for s in t.split if s and s.categories}
+    n_codes = len({(feature, code) for feature, codes in named for code in codes})
+    joining = (2 * n_codes + sum(len(codes) for _, codes in named)) * (3 + n_rows / 1000)
     return 2 * n_codes * n_rows <= MOST_BITS // 2 and ranking + parting + joining < walking
 
 

@@ -56,7 +56,6 @@ class SecondOrderSums(Sums):
         terms, gradients, hessians = self.terms, self.criterion.gradients, self.weights
         for i in rows:
             terms[i] = gradients[i] - self.centre * hessians[i]
-        self.is_filled = True
 
     def is_sure_tie(self, estimate: float, best: float) -> bool:
         # A child with little weight can score so much that its rounding passes the tolerance.

@@ -185,7 +185,6 @@ class NumberSums(Sums):
             leftover = fsum([terms[i] for i in rows]) / self.total
             for i in rows:
                 terms[i] -= weights[i] * leftover
-        self.is_filled = True
         if len(rows) <= TINY:
             self.ceiling = self._ideal(rows)
 
@@ -224,4 +223,3 @@ class TwoClassSums(Sums):
         above, below = self.other_share, -self.centre
         for i in rows:
             terms[i] = weights[i] * (above if labels[i] == first else below)
-        self.is_filled = True

@@ -64,7 +64,11 @@ class Sweep:
 
     def fill(self, rows: list[int]) -> None:
         """Work out what a scan needs of each row. A tally can often spare a node this."""
-        self.is_filled = True
+
+    def fill_once(self, rows: list[int]) -> None:
+        if not self.is_filled:
+            self.fill(rows)
+            self.is_filled = True
 
     def totals(self, rows: Sequence[int]) -> list[float]:
         """All that an estimate needs of some of the node's rows. The last is their weight."""
@@ -111,8 +115,7 @@ class Sweep:
         constant: int,
     ) -> int:
         """Every question about these features. Those with one value join the bits of `constant`."""
-        if not self.is_filled:
-            self.fill(rows)
+        self.fill_once(rows)
         columns, is_short = self.columns, len(rows) < LONG and self.min_leaf == 1
         perfect = self.ceiling - self.tolerance / 100 - self.window
         for feature in features:

@@ -109,7 +109,7 @@ def _rounded(sweep: Sums, root: Node[object], lanes: Lanes) -> Rounded | None:
     table, n_rows = sweep.table, len(root.rows)
     if sweep.centre != sweep.centre:
         return None
-    sweep.fill(root.rows)
+    sweep.fill_once(root.rows)
     size = sqrt(n_rows) * hypot(*sweep.terms)  # No less than the sum of the terms' sizes.
     if not (1e-50 < size < 1e50 and 1e-50 < root.weight < 1e50 and sweep.total < 1e6 * root.weight):
         return None
